@@ -1,0 +1,1 @@
+"""Rankings, collocates, concordances, comparisons and plots."""

@@ -1,0 +1,43 @@
+"""The errors that collodb expects. Each message gives the cause and the remedy."""
+
+import importlib
+from types import ModuleType
+
+
+class CollodbError(Exception):
+    """Base of every expected error."""
+
+
+class UsageError(CollodbError, ValueError):
+    """An argument that cannot work, whatever the data."""
+
+
+class SourceError(CollodbError):
+    """Input that cannot be read as documents."""
+
+
+class ConflictError(CollodbError):
+    """Documents or settings that contradict those in the index."""
+
+
+class StorageError(CollodbError):
+    """A file that is missing, is no index, or cannot be written."""
+
+
+class LockError(StorageError):
+    """Another user held the index for longer than we would wait."""
+
+
+class QueryError(CollodbError):
+    """SQL that DuckDB or collodb refused."""
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import a module that an extra provides, or name the install command."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise CollodbError(
+            f'This needs the "{extra}" extra, which provides {error.name}. '
+            f'In the collodb checkout, run: pip install ".[{extra}]"'
+        ) from error

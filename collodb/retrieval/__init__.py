@@ -1,0 +1,1 @@
+"""Terms, keyphrases, tagging, search and exports."""

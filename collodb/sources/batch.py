@@ -1,0 +1,75 @@
+"""What every reader gives: batches of documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
+
+BATCH_SIZE = 8 << 20
+"""Characters of text after which a reader closes a batch."""
+
+BATCH_DOCUMENTS = 1 << 15
+"""Documents after which a reader closes a batch."""
+
+
+class Token(NamedTuple):
+    """A word or punctuation mark that arrives ready-made."""
+
+    form: str
+    lemma: str = ""
+    tag: str = ""
+    space_after: bool = True
+
+
+Sentences = list[list[Token]]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read sources. The remembered fields apply where a source has them."""
+
+    text_fields: tuple[str, ...] = ()
+    id_field: str | None = None
+    remembered_text_fields: tuple[str, ...] = ()
+    remembered_id_field: str | None = None
+    lines: bool = False
+    input_format: str | None = None
+    encoding: str | None = None
+    skip_bad: bool = False
+    growing: bool = False
+    """The files are still being written: a half-written last line is left for later."""
+
+
+class BadRow(NamedTuple):
+    """A row or file that `skip_bad` passed over."""
+
+    source: str
+    message: str
+
+
+@dataclass
+class Batch:
+    """Documents as parallel lists.
+
+    `origin` picks the identity rule. A "file" is one document, whose id is its source. A "row"
+    comes from a file, and a "stream" document from Python or stdin; either may lack an id.
+    """
+
+    origin: Literal["file", "row", "stream"]
+    ids: list[str | None] = field(default_factory=list)
+    texts: list[str | Sentences] = field(default_factory=list)
+    metadata: list[bytes] = field(default_factory=list)
+    """The other fields, as a JSON object with sorted keys."""
+    sources: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    """The line or row where each document starts, from 1; 0 for a whole file."""
+    bad: list[BadRow] = field(default_factory=list)
+    text_fields: tuple[str, ...] = ()
+    id_field: str | None = None
+    bytes_read: int = 0
+    """How much of the files on disk this batch accounts for, for progress."""
+
+
+class Split(Protocol):
+    """A share of the input that can be pickled, and read wherever its files are visible."""
+
+    def read(self) -> Iterator[Batch]: ...

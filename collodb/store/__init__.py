@@ -1,0 +1,1 @@
+"""The index file: its lock, schema, counts and commits."""

@@ -1,0 +1,1 @@
+"""SQL shipped as package resources."""
