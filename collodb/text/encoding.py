@@ -1,0 +1,133 @@
+"""Texts to word ids, by tokenising the vocabulary instead of the corpus.
+
+Whitespace cuts the bytes into chunks, few of them distinct. Only those go through the careful
+tokenizer, and array lookups expand its answers back over the text.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from collodb.text import words
+from collodb.text.tokenizer import Memo, Tokenizer
+
+Ints = NDArray[np.integer]
+
+TERMINATOR = b"\n\n"
+"""Follows every text, so that its last sentence ends like any other."""
+
+_WIDE_SPACES = [
+    int.from_bytes(chr(code).encode()) for code in (*range(0x2000, 0x200C), 0x202F, 0x3000)
+]
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Texts in one buffer of UTF-8, each followed by TERMINATOR."""
+
+    data: bytes
+    offsets: Ints
+
+    @classmethod
+    def of(cls, texts: Iterable[bytes]) -> "Texts":
+        texts = list(texts)
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(TERMINATOR)
+        return cls(TERMINATOR.join([*texts, b""]), np.concatenate([[0], sizes.cumsum()]))
+
+    def only(self, chosen: Ints) -> "Texts":
+        if len(chosen) == len(self.offsets) - 1:
+            return self
+        starts, ends = self.offsets[chosen], self.offsets[chosen + 1] - len(TERMINATOR)
+        return Texts.of(self.data[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Texts as one run of tokens. Token 0 is a boundary, and every sentence ends with one."""
+
+    vocabulary: pa.StringArray
+    words: Ints
+    """For each token, the place of its key in `vocabulary`."""
+    forms: Ints | None
+    """The same for its spelling before stemming, if there is any stemming."""
+    offsets: Ints
+    """Where each sentence starts among the tokens, and where the last one ends."""
+    documents: Ints
+    """For each sentence, the number of its text."""
+    sentences: pa.StringArray
+    spans: tuple[Ints, Ints] | None = None
+    """The bytes of `Texts.data` at which each token starts and ends, if asked for."""
+
+
+def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
+    starts = _chunk_starts(texts)
+    chunks = _slices(texts.data, starts).dictionary_encode()
+
+    # Each distinct chunk becomes pieces, and each distinct piece a key.
+    cuts = pc.split_pattern(_apply(tokenizer.cuts, chunks.dictionary), words.SEPARATOR)
+    pieces = cuts.values.dictionary_encode()
+    memos = [tokenizer.keys, tokenizer.forms] if tokenizer.normalize else [tokenizer.keys]
+    gaps = pa.array([words.SPACE, words.END, words.BREAK])
+    keys = pa.concat_arrays([gaps, *(_apply(memo, pieces.dictionary) for memo in memos)])
+    keys = keys.dictionary_encode()
+    codes = keys.indices.to_numpy()[len(gaps) :].reshape(len(memos), -1)
+    codes = codes[:, pieces.indices.to_numpy()]
+    ids = np.maximum(codes - (len(gaps) - 1), 0)
+
+    # A slot is a piece other than a space; each token of the text points to one.
+    first_piece = cuts.offsets.to_numpy()
+    slots = np.flatnonzero(codes[0]).astype(np.int32)
+    lists = pa.ListArray.from_arrays(slots.searchsorted(first_piece).astype(np.int32), slots)
+    expanded = lists.take(chunks.indices)
+    tokens, first_token = expanded.values.to_numpy(), expanded.offsets.to_numpy()
+
+    sizes = pc.binary_length(cuts.values).to_numpy()
+    ends = sizes.cumsum()
+    ends -= np.repeat((ends - sizes)[first_piece[:-1]], np.diff(first_piece))
+
+    last = np.flatnonzero((codes[0] == 1).take(tokens))
+    chunk = first_token.searchsorted(last.astype(np.int32), "right") - 1
+    edges = np.concatenate([[0], starts[chunk] + ends[tokens[last]]])
+    stops = np.repeat(starts[:-1], np.diff(first_token)) + ends[tokens] if spans else None
+    return Encoded(
+        vocabulary=pa.concat_arrays([gaps[:1], keys.dictionary[len(gaps) :]]),
+        words=ids[0].take(tokens),
+        forms=ids[1].take(tokens) if tokenizer.normalize else None,
+        offsets=np.concatenate([[0], last + 1]).astype(np.int32),
+        documents=texts.offsets.searchsorted(edges[:-1], "right") - 1,
+        sentences=_slices(texts.data, edges),
+        spans=None if stops is None else (stops - sizes[tokens], stops),
+    )
+
+
+def phrase_keys(phrase: str, tokenizer: Tokenizer) -> list[str]:
+    """The keys of a short text in order, with "" for each boundary between its words."""
+    keys = [tokenizer.keys[piece] for piece in words.cut(phrase + " ").split(words.SEPARATOR)]
+    return " ".join(key.strip() for key in keys if key).strip(" ").split(" ")
+
+
+def _chunk_starts(texts: Texts) -> NDArray[np.int32]:
+    """Offsets that cut the data into chunks, each with all the whitespace that follows it."""
+    data = np.frombuffer(texts.data, np.uint8)
+    space = data <= ord(" ")
+    begins = np.empty(len(data) + 1, bool)
+    np.greater(space[:-1], space[1:], out=begins[1:-1])
+    # A blank line may hold a no-break or other wide space, and must stay within one chunk.
+    wide = np.flatnonzero(begins[1:-1] & (data[1:] >= 0xC2)) + 1
+    code = sum(data[wide + i].astype(np.int32) << (16 - 8 * i) for i in range(3))
+    begins[wide[(code >> 8 == 0xC2A0) | np.isin(code, _WIDE_SPACES)]] = False
+    begins[texts.offsets] = True
+    return np.flatnonzero(begins).astype(np.int32)
+
+
+def _slices(data: bytes, offsets: Ints) -> pa.StringArray:
+    edges = pa.py_buffer(offsets.astype(np.int32, copy=False))
+    return pa.StringArray.from_buffers(len(offsets) - 1, edges, pa.py_buffer(data))
+
+
+def _apply(memo: Memo, strings: pa.StringArray) -> pa.StringArray:
+    return pa.array(list(map(memo.__getitem__, strings.to_pylist())), pa.string())

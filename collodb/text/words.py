@@ -1,0 +1,100 @@
+"""What a word is: cutting a chunk of text into words and gaps, and folding each word."""
+
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+
+from collodb.text import given
+
+MAX_WORD = 128
+"""Characters in the longest word. Anything longer is a boundary, like punctuation."""
+
+SEPARATOR = "\0"
+SPACE, BREAK, END = "", " ", "\n"
+"""What a gap can be: nothing, the end of a phrase, or the end of a sentence too."""
+
+_UNSPACED = (
+    r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+    r"&&[\p{L}\p{M}\p{Nl}]--[\u0300-\u036f]]"
+)
+_START = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_INNER = rf"[0-9A-Za-z[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]]"
+_INVISIBLE = "\u00ad\u200e\u200f\u2060\ufeff"
+_JOINER = rf"(?:['’‘´\-‐‑·׳״]|[_\u200c\u200d{_INVISIBLE}]++|(?<=\d)[.,٫٬．](?=\d))"
+_PIECE = regex.compile(
+    rf"""
+    [A-Za-z]++(?=\ |,\ )                                                # the commonest word
+  | [^\p{{L}}\p{{N}}]++                                                 # a gap
+  | (?i:https?://|ftp://|www\.)(?:[\-./:?\#@!&+,;=%~_]*+{_INNER}++)++/? # a URL
+  | (?:{_INNER}|[.+_\-]){{1,64}}+@{_INNER}++(?:[.\-]{_INNER}++)++       # a mail address
+  | (?:\p{{LC}}\p{{M}}*+\.){{1,16}}\p{{LC}}\p{{M}}*+(?!{_INNER})\.?      # an initialism
+    (?:{_JOINER}{_INNER}++)*+
+  | {_START}{_INNER}*+(?:{_JOINER}{_INNER}++)*+                         # any other word
+  | {_UNSPACED}[{_UNSPACED}\p{{M}}]*+                                   # words without spaces
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_UNSPACED_RUN = regex.compile(_UNSPACED, regex.V1)
+_BASE64 = regex.compile(r"[A-Za-z0-9+/=]{60,}")
+_ABBREVIATION = regex.compile(r"(?<=(?<!\w)(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mme|Mlle|MM|vs|cf))\.")
+_BLANK = regex.compile(r"[\s\p{Cf}]*+")
+_SENTENCE_END = regex.compile(
+    r"[.!?…][\p{Pe}\p{Pf}\"'*_]*+\s|[。！？।॥؟۔։።\u2029]|(?:\r\n?+|\n)[^\S\r\n]*+[\r\n]"
+)
+_WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
+# Ligatures, presentation forms and full or half widths. NFKC on anything more would damage Thai.
+_COMPATIBILITY = regex.compile(r"[\u0132\u0133\ufb00-\ufdcf\ufe70-\ufefc\uff00-\uffef]+")
+_SPELLINGS = str.maketrans("’‘´ʼ‐‑", "''''--", _INVISIBLE + "\ufe0e\ufe0f")
+
+
+def cut(chunk: str) -> str:
+    """Put SEPARATOR between the words and gaps of a chunk. Each keeps its length in bytes."""
+    chunk = chunk.replace(SEPARATOR, "\1")
+    if ready := given.CHUNK.fullmatch(chunk):
+        return ready["token"] + SEPARATOR + ready["space"]
+    if len(chunk) >= 60:
+        chunk = _BASE64.sub(_mask_base64, chunk)
+    pieces = _PIECE.findall(chunk)
+    if "." in chunk and (title := _ABBREVIATION.match(chunk, len(pieces[0]))):
+        # The point after "Mr" or an initial ends a phrase, as a comma would, but no sentence.
+        pieces[1] = pieces[1].replace(title[0], ",", 1)
+    if not chunk.isascii() and _UNSPACED_RUN.search(chunk):
+        return SEPARATOR.join(_segmented(pieces))
+    return SEPARATOR.join(pieces)
+
+
+def _mask_base64(run: regex.Match[str]) -> str:
+    text = run[0]
+    mixed = not text.islower() and not text.isupper() and any(map(str.isdigit, text))
+    return "#" * len(text) if mixed or len(text) > 16 * MAX_WORD else text
+
+
+def _segmented(pieces: list[str]) -> Iterator[str]:
+    from icu4py.breakers import WordBreaker
+
+    for piece in pieces:
+        if _UNSPACED_RUN.match(piece):
+            yield from WordBreaker(piece, "und")
+        else:
+            yield piece
+
+
+def is_word(piece: str) -> bool:
+    return len(piece) <= MAX_WORD and _WORDLIKE.search(piece) is not None
+
+
+def gap_kind(piece: str) -> str:
+    """SPACE, BREAK or END, for a piece that is no word."""
+    if _SENTENCE_END.search(piece):
+        return END
+    return SPACE if _BLANK.fullmatch(piece) else BREAK
+
+
+def fold(word: str, keep_case: bool = False) -> str:
+    """The one spelling under which a word is counted."""
+    if word.isascii():
+        return word if keep_case else word.lower()
+    word = _COMPATIBILITY.sub(lambda run: unicodedata.normalize("NFKC", run[0]), word)
+    word = unicodedata.normalize("NFC", word.translate(_SPELLINGS).replace(" ", ""))
+    return word if keep_case else unicodedata.normalize("NFC", word.replace("İ", "i").lower())
