@@ -1,0 +1,1 @@
+"""From sources to commits: identity, sync, watching, merging and clusters."""

@@ -1,0 +1,76 @@
+"""Batches of documents, made ready to be identified and counted."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from xxhash import xxh3_64_intdigest, xxh3_128_digest
+
+from collodb.sources.batch import BadRow, Batch
+from collodb.store.counting import Ints
+from collodb.store.workers import Task
+from collodb.text import given
+from collodb.text.encoding import Encoded, Texts, encode
+from collodb.text.tokenizer import Tokenizer
+
+ROW_WEIGHT = 150
+"""The bytes of text that cost as much memory as one document's id, digests and metadata."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """All that the coordinator needs to know of a batch: no text, and no words."""
+
+    documents: pa.Table
+    bad: list[BadRow]
+    text_fields: tuple[str, ...]
+    id_field: str | None
+    bytes_read: int
+    weight: int
+
+
+def encode_some(texts: Texts, chosen: Ints | None, tokenizer: Tokenizer) -> Encoded:
+    return encode(texts if chosen is None else texts.only(chosen), tokenizer)
+
+
+@dataclass
+class Arrival:
+    header: Header
+    content: Any
+    """What `encoder` takes, or a task that gives it."""
+    encoder: Callable[[Any, Ints | None, Tokenizer], Encoded] = encode_some
+    encoded: Task | None = None
+    """The encoding of all the texts, if it was begun before knowing which of them are new."""
+
+
+def prepare(batch: Batch) -> tuple[Header, Texts]:
+    texts = [
+        (text if isinstance(text, str) else given.write(text)).encode() for text in batch.texts
+    ]
+    text_digests = list(map(xxh3_128_digest, texts))
+    digests = map(xxh3_64_intdigest, map(bytes.__add__, text_digests, batch.metadata))
+    documents = pa.table(
+        {
+            "origin": pa.repeat(batch.origin, len(texts)),
+            "id": pa.array(batch.ids, pa.string()),
+            "source": pa.array(batch.sources, pa.string()),
+            "line": pa.array(batch.lines, pa.int64()),
+            "metadata": pa.array(batch.metadata, pa.string()),
+            "digest": np.fromiter(digests, np.uint64, len(texts)),
+            "text_digest": pa.array(text_digests, pa.binary()),
+            "is_empty": pa.array([not text or text.isspace() for text in texts], pa.bool_()),
+        }
+    )
+    joined = Texts.of(texts)
+    weight = len(joined.data) + ROW_WEIGHT * len(texts) + documents["metadata"].nbytes
+    header = Header(
+        documents, batch.bad, batch.text_fields, batch.id_field, batch.bytes_read, weight
+    )
+    return header, joined
+
+
+def arrive(batches: Iterable[Batch]) -> Iterator[Arrival]:
+    for batch in batches:
+        yield Arrival(*prepare(batch))

@@ -1,0 +1,106 @@
+"""Workers on a Dask cluster. Scheduling, retries and transport are all Dask's."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any
+
+from collodb.errors import CollodbError, require
+from collodb.ingestion.arrivals import Arrival, Header, prepare
+from collodb.sources.batch import Split
+from collodb.store.workers import Task, Workers
+from collodb.text.encoding import Texts
+
+CONNECT_SECONDS = 10
+
+
+class Cluster(Workers):
+    def __init__(
+        self, scheduler: Any, wait: float, threads: int | None, memory_limit: str | int | None
+    ) -> None:
+        super().__init__(threads, memory_limit)
+        self.distributed = require("distributed", "dask")
+        self.patience = wait
+        self._own_client = isinstance(scheduler, str)
+        self.client = scheduler
+        if self._own_client:
+            try:
+                self.client = self.distributed.Client(
+                    scheduler, timeout=CONNECT_SECONDS, set_as_default=False
+                )
+            except (OSError, ValueError) as error:
+                raise CollodbError(
+                    f"No Dask scheduler answers at {scheduler}: {error}. "
+                    "Start one with `dask scheduler`, or leave out --scheduler."
+                ) from error
+        try:
+            workers = self.require_workers()
+        except BaseException:
+            self.stop()
+            raise
+        self.width = sum(worker["nthreads"] for worker in workers)
+        self._cluster_memory = sum(worker["memory_limit"] or self.memory for worker in workers)
+
+    def require_workers(self) -> list[dict[str, Any]]:
+        deadline = time.monotonic() + self.patience
+        while not (workers := self.client.scheduler_info(n_workers=-1).get("workers")):
+            if time.monotonic() > deadline or self.client.status != "running":
+                raise CollodbError(
+                    "The Dask scheduler has no workers. Start one with `dask worker`."
+                )
+            time.sleep(0.2)
+        return list(workers.values())
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
+        futures = (a.future if isinstance(a, _Remote) else a for a in arguments)
+        return _Remote(self, self.client.submit(function, *futures, pure=False))
+
+    def group_size(self, max_n: int) -> int:
+        # The text and its counts stay on the workers. Their vocabularies come here, at about a
+        # tenth of the text's size, which is what bounds a group on a large cluster.
+        return min(self._cluster_memory // (5 * max_n), self.memory // 2)
+
+    def read(self, splits: Iterable[Split]) -> Iterator[Arrival]:
+        """Have the workers read, and keep the texts there."""
+        reads: list[Task] = []
+
+        def headers() -> Iterator[Task]:
+            for split in splits:
+                reads.append(self.submit(_read, split))
+                yield self.submit(itemgetter(0), reads[-1])
+
+        for found in self.results(headers()):
+            read = reads.pop(0)
+            for place, header in enumerate(found):
+                yield Arrival(header, self.submit(_texts, read, place))
+
+    def stop(self) -> None:
+        super().stop()
+        if self._own_client:
+            self.client.close()
+
+
+@dataclass
+class _Remote:
+    cluster: Cluster
+    future: Any
+
+    def result(self) -> Any:
+        while True:
+            try:
+                return self.future.result(timeout=5)
+            except TimeoutError:
+                self.cluster.require_workers()
+            except (CancelledError, OSError, self.cluster.distributed.KilledWorker) as error:
+                raise CollodbError(f"The Dask cluster failed: {error}") from error
+
+
+def _read(split: Split) -> tuple[list[Header], list[Texts]]:
+    prepared = [prepare(batch) for batch in split.read()]
+    return [header for header, _ in prepared], [texts for _, texts in prepared]
+
+
+def _texts(read: tuple[list[Header], list[Texts]], place: int) -> Texts:
+    return read[1][place]

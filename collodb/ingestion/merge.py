@@ -1,0 +1,97 @@
+"""Merging indexes: an ingest whose documents arrive as word ids."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from collodb.errors import UsageError
+from collodb.ingestion.arrivals import ROW_WEIGHT, Arrival, Header
+from collodb.ingestion.intake import Rules
+from collodb.ingestion.job import Progress, begin
+from collodb.store import streams
+from collodb.store.counting import Ints, densify
+from collodb.store.session import Session
+from collodb.store.settings import Settings
+from collodb.store.summary import Summary
+from collodb.store.workers import Workers
+from collodb.text.encoding import Encoded
+from collodb.text.tokenizer import Tokenizer
+
+
+def merge(
+    path: Path,
+    others: Sequence[Path],
+    wait: float,
+    rules: Rules,
+    workers: Callable[[], Workers],
+    progress: Progress | None,
+) -> Summary:
+    if not others or path in others:
+        raise UsageError("Name one or more indexes to merge, other than the one that takes them.")
+    inputs = {other: _settings(other, wait) for other in others}
+    settings = _settings(path, wait) if path.exists() else inputs[others[0]]
+    for other, theirs in inputs.items():
+        settings.require_same_counts(theirs, f"Use `collodb rebuild` on it or on {other}.")
+    wishes = {} if path.exists() else asdict(settings)
+    if wishes:
+        root = others[0].parent / settings.relative_root
+        wishes["root"] = root if root.is_dir() else None
+
+    def run(sources: Sequence[Path], rules: Rules) -> Summary:
+        with begin(path, wait, workers(), rules, wishes if not path.exists() else {}) as job:
+            job.eager = True
+            arrivals = (a for source in sources for a in _arrivals(source, wait, rules.dry_run))
+            return job.run(arrivals, None, progress)
+
+    if rules.replace:  # the later index wins, so each is an ingest of its own
+        total = Summary(dry_run=rules.dry_run)
+        for other in inputs:
+            total.include(run([other], rules))
+        return total
+    trial = run(list(inputs), replace(rules, dry_run=True))  # refuse before committing anything
+    return trial if rules.dry_run else run(list(inputs), rules)
+
+
+def _settings(path: Path, wait: float) -> Settings:
+    with Session(path, wait) as session, session.reading():
+        return Settings.load(session)
+
+
+def _arrivals(path: Path, wait: float, ids_only: bool) -> Iterator[Arrival]:
+    def header(documents: pa.Table, weight: int) -> Header:
+        return Header(documents, [], (), None, weight, weight + ROW_WEIGHT * len(documents))
+
+    with Session(path, wait) as session, session.reading():
+        if ids_only:
+            documents = session.table("ingestion/merge_documents", low=0, high=2**62)
+            yield Arrival(header(documents, 0), None)
+            return
+        vocabulary = session.table("ingestion/vocabulary").combine_chunks()
+        for block in streams.blocks(session, text=True):
+            low, high = block["doc"][0].as_py(), block["doc"][-1].as_py()
+            documents = session.table("ingestion/merge_documents", low=low, high=high)
+            yield Arrival(header(documents, block["text"].nbytes), (block, vocabulary), _adopt)
+
+
+def _adopt(content: tuple[pa.Table, pa.Table], chosen: Ints | None, _: Tokenizer) -> Encoded:
+    """Another index's sentences, with a vocabulary of their own."""
+    block, vocabulary = content
+    if chosen is not None:
+        docs = np.unique(block["doc"].to_numpy())[chosen]
+        block = block.filter(pc.is_in(block["doc"], pa.array(docs)))
+    stream = streams.stream(block)
+    both = stream.words if stream.forms is None else np.concatenate([stream.words, stream.forms])
+    ids, places = densify(both)
+    rows = vocabulary["id"].to_numpy().searchsorted(ids)
+    return Encoded(
+        vocabulary=vocabulary["word"].take(rows).combine_chunks(),
+        words=places[: len(stream.words)],
+        forms=None if stream.forms is None else places[len(stream.words) :],
+        offsets=stream.offsets,
+        documents=np.unique(stream.documents, return_inverse=True)[1],
+        sentences=block["text"].combine_chunks(),
+    )

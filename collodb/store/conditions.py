@@ -1,0 +1,53 @@
+"""`--where`: a SQL condition on documents, with their metadata as typed columns."""
+
+import re
+
+from collodb.errors import QueryError, UsageError
+from collodb.store import statements
+from collodb.store.session import Session
+
+BUILT_IN = ("doc_id", "source", "tokens", "commit", "metadata")
+
+
+def choose(session: Session, where: str, table: str) -> None:
+    """Fill a temporary table with the `doc` and `tokens` of the documents that meet a condition."""
+    if not where.strip():
+        raise UsageError('--where is empty. Give a condition, such as "year >= 2000".')
+    select(session, "store/choose", where, {"table": table})
+
+
+def select(session: Session, name: str, expression: str, parts: dict[str, str]) -> None:
+    """Run a statement in which `{expression}` is the user's, over the relation `{fielded}`."""
+    known = fields(session)
+    named = [field for field in known if _mentions(expression, field)]
+    columns = "".join(f", {_column(session, field)}" for field in named)
+    # Metadata wins over a built-in column of the same name: it is what the user's file shows.
+    taken = {field.lower() for field in named}
+    built_in = ", ".join(column for column in BUILT_IN if column not in taken)
+    fielded = statements.text("store/fielded", columns=built_in + columns)
+    try:
+        session.require_select(f"select 1 where ({expression}\n)")
+        session.run(name, parts | {"fielded": fielded, "expression": expression})
+    except QueryError as error:
+        cause = re.split(r"\n\s*(?:Candidate bindings|LINE \d)", str(error))[0].strip()
+        listed = ", ".join(dict.fromkeys([*BUILT_IN, *known]))
+        raise QueryError(f"Cannot use {expression!r}: {cause}\nThe fields are: {listed}") from error
+
+
+def fields(session: Session) -> list[str]:
+    """The names of the metadata fields."""
+    return session.table("store/fields")["field"].to_pylist()
+
+
+def _mentions(expression: str, field: str) -> bool:
+    spelt = re.escape(field.replace('"', '""'))
+    return bool(field) and bool(re.search(rf"(?<!\w){spelt}(?!\w)", expression, re.IGNORECASE))
+
+
+def _column(session: Session, field: str) -> str:
+    pointer = "/" + field.replace("~", "~0").replace("/", "~1")
+    kind = session.row("store/field_type", pointer=pointer)["type"]
+    value = f"metadata ->> {statements.literal(pointer)}"
+    if kind != "varchar":
+        value = f"try_cast(nullif({value}, '') as {kind})"
+    return f"{value} as {statements.identifier(field)}"

@@ -1,0 +1,41 @@
+"""Tokenising and counting the stored text again, with other settings."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from collodb.store import commit, compaction, streams, tiers
+from collodb.store.session import Session
+from collodb.store.settings import Settings
+from collodb.store.workers import Workers
+from collodb.text.encoding import encode
+from collodb.text.tokenizer import Tokenizer
+
+
+def rebuild(session: Session, workers: Workers, wishes: dict[str, Any]) -> None:
+    """One transaction, so the index has either the old counts or the new."""
+    with workers.running(session):
+        with session.writing():
+            settings = Settings.load(session).changed(**wishes)
+            settings.save(session)
+            for table in ("base", "recent", "pending", "spellings"):
+                tiers.clear(session, table)
+            session.run("store/clear_words")
+            tokenizer = settings.tokenizer()
+            parts = (
+                (block["text"].nbytes, _part(workers, block, tokenizer))
+                for block in streams.blocks(session, text=True)
+            )
+            for group, last in commit.grouped(parts, workers.group_size(settings.max_n)):
+                low, high = int(group[0].docs[0]), int(group[-1].docs[-1])
+                session.run("store/clear_sentences", low=low, high=high)
+                lengths = commit.write(session, workers, group, settings.max_n, last)
+                session.run("store/set_lengths", lengths=lengths)
+            commit.finish(session)
+        compaction.compact(session, workers)
+
+
+def _part(workers: Workers, block: pa.Table, tokenizer: Tokenizer) -> commit.Part:
+    docs = np.unique(block["doc"].to_numpy())
+    return commit.Part(workers.submit(encode, streams.texts(block), tokenizer), docs)

@@ -1,0 +1,107 @@
+"""The file's format: the tables that migrations/ own, and the views and macros of sql/."""
+
+import re
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import duckdb
+import xxhash
+
+from collodb.errors import StorageError
+from collodb.store import statements
+from collodb.text import languages
+
+Cursor = duckdb.DuckDBPyConnection
+
+VERSIONS = statements.resource("migrations") / "versions"
+
+
+def revisions() -> list[str]:
+    return sorted(path.stem for path in VERSIONS.glob("[0-9]*.py"))
+
+
+def create_tables(cursor: Cursor) -> None:
+    """Give an empty database the tables of the current format."""
+    first, *later = revisions()
+    cursor.execute((VERSIONS / f"{first}.sql").read_text("utf-8"))
+    cursor.execute(statements.text("store/stamp_revision"), [first])
+    if later:
+        upgrade(cursor)
+
+
+def needs_upgrade(cursor: Cursor, path: Path) -> bool:
+    """Whether the index has an older format. Anything that is not ours is refused."""
+    try:
+        ((revision,),) = cursor.execute(statements.text("store/revision")).fetchall()
+    except (duckdb.CatalogException, ValueError) as error:
+        raise StorageError(
+            f"{path} is a DuckDB file, but no collodb index. Give the index a path of its own."
+        ) from error
+    if revision not in revisions():
+        raise StorageError(
+            f"{path} has format {revision}, from a newer collodb. Upgrade collodb to open it."
+        )
+    return revision != revisions()[-1]
+
+
+def upgrade(cursor: Cursor) -> None:
+    import sqlalchemy
+    from alembic import command
+    from alembic.config import Config
+    from duckdb_sqlalchemy import ConnectionWrapper
+
+    ((catalog,),) = cursor.execute("select current_database()").fetchall()
+    engine = sqlalchemy.create_engine(
+        "duckdb://",
+        creator=lambda: ConnectionWrapper(cursor.cursor().execute(f"use {catalog}")),
+        poolclass=sqlalchemy.NullPool,
+    )
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(VERSIONS.parent).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def is_current(cursor: Cursor) -> bool:
+    """Whether the installed views, macros and stop lists are this release's."""
+    return cursor.execute(statements.text("store/definitions")).fetchall() == [(_digest(),)]
+
+
+def install(cursor: Cursor, comments: bool = True) -> None:
+    lists = {code: " ".join(languages.function_words(code)) for code in languages.languages()}
+    cursor.execute(statements.text("store/add_stop_lists"), [list(lists), list(lists.values())])
+    cursor.execute("\n".join(_definitions()))
+    if comments:
+        views = [path.stem for path in _sources() if path.parent.name == "views"]
+        wanted = cursor.execute(statements.text("store/column_comments"), [views]).fetchall()
+        cursor.execute("\n".join(statement for (statement,) in wanted))
+    cursor.execute(statements.text("store/set_definitions"), [_digest()])
+
+
+@cache
+def _sources() -> dict[Path, str]:
+    paths = [path for part in ("macros", "views") for path in (statements.FOLDER / part).iterdir()]
+    return {path: path.read_text("utf-8") for path in sorted(paths) if path.suffix == ".sql"}
+
+
+@cache
+def _digest() -> str:
+    lists = [path.read_text("utf-8") for path in sorted(languages.LISTS.glob("*.txt"))]
+    texts = [*_sources().values(), *lists, statements.text("store/column_comments")]
+    return xxhash.xxh3_64_hexdigest("".join(texts).encode())
+
+
+@cache
+def _definitions() -> list[str]:
+    """Each view and macro after those that it names. A file is named for what it defines."""
+    order: TopologicalSorter[Path] = TopologicalSorter()
+    for path, source in _sources().items():
+        code = re.sub("--.*", "", source)
+        named = {
+            "macros": set(re.findall(r"(\w+)\(", code)),
+            "views": set(re.findall(r"(?:from|join) (?:_collodb\.)?(\w+)", code)),
+        }
+        needs = [other for other in _sources() if other.stem in named[other.parent.name]]
+        order.add(path, *(other for other in needs if other != path))
+    return [_sources()[path] for path in order.static_order()]

@@ -1,0 +1,59 @@
+"""Reading an index, or the part of it that a condition picks.
+
+A subcorpus is a database in memory with the same tables, views and macros as the index. So any
+query works on it unchanged, and gives what an index of just those documents would.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from collodb.store import commit, conditions, schema, tiers
+from collodb.store.session import Session
+from collodb.store.settings import Settings
+from collodb.store.workers import Workers
+
+
+@contextmanager
+def scoped(session: Session, where: str | None = None) -> Iterator[None]:
+    with session.reading():
+        if where is not None:
+            conditions.choose(session, where, "chosen")
+            with subcorpus(session, "temp.chosen"):
+                yield
+        else:
+            with current_views(session):
+                yield
+
+
+@contextmanager
+def current_views(session: Session) -> Iterator[None]:
+    """Use this release's views. If another installed the file's, a reader cannot replace them."""
+    if schema.is_current(session.cursor):
+        yield
+    else:
+        with session.attached(None, read_only=False) as catalog:
+            mirror(session, catalog)
+            yield
+
+
+@contextmanager
+def subcorpus(session: Session, documents: str) -> Iterator[None]:
+    """Make names resolve in a fresh count of the `doc`s of a relation."""
+    max_n, workers = Settings.load(session).max_n, Workers()
+    with session.attached(None, read_only=False) as catalog:
+        mirror(session, catalog, documents)
+        try:
+            commit.recount(session, workers, max_n, "_collodb.documents")
+            tiers.settle(session, workers)
+        finally:
+            workers.stop()
+        yield
+
+
+def mirror(session: Session, catalog: str, documents: str | None = None) -> None:
+    """Put this release's views over the index's tables, or over empty counts for some documents."""
+    session.use(catalog)
+    session.run("store/mirror")
+    if documents:
+        session.run("store/mirror_subcorpus", {"documents": documents})
+    schema.install(session.cursor, comments=False)

@@ -1,0 +1,33 @@
+"""The files of sql/, as text."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+
+def resource(name: str) -> Path:
+    """A top-level folder: inside the package once installed, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+FOLDER = resource("sql")
+
+
+@cache
+def _read(name: str) -> str:
+    return (FOLDER / f"{name}.sql").read_text("utf-8")
+
+
+def text(name: str, /, **parts: str) -> str:
+    """A statement, with its `{part}`s filled in. Parts are names or SQL; values get bound."""
+    return re.sub(r"\{(\w+)\}", lambda slot: parts.get(slot[1], slot[0]), _read(name))
+
+
+def literal(value: str) -> str:
+    """A string for the few statements, such as ATTACH, that take no parameters."""
+    return "'" + value.replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,85 @@
+"""Where the counting runs: this machine's threads, or a Dask cluster, behind one `submit`."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
+
+from collodb.errors import CollodbError, UsageError
+from collodb.store.session import Session
+
+DEFAULT_MEMORY = 2 << 30
+LEAST_MEMORY = 500_000_000
+
+
+class Task(Protocol):
+    def result(self) -> Any: ...
+
+
+class Workers:
+    """Threads. NumPy, Arrow and DuckDB all leave the interpreter free while they work."""
+
+    def __init__(self, threads: int | None = None, memory_limit: str | int | None = None) -> None:
+        if threads is not None and threads < 1:
+            raise UsageError("--threads must be 1 or more.")
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self.threads = threads or cores or 1
+        self.memory = DEFAULT_MEMORY if memory_limit is None else _bytes(memory_limit)
+        # A thread at work needs about 100 MB.
+        self.width = min(self.threads, max(2, self.memory >> 28))
+        self._pool = ThreadPoolExecutor(self.width, "collodb")
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
+        """Call the function. An argument that is a task stands for its result."""
+
+        def call() -> Any:
+            return function(*(a.result() if isinstance(a, Future) else a for a in arguments))
+
+        return self._pool.submit(call)
+
+    def wait(self, task: Task) -> None:
+        """Wait for a task without fetching its result."""
+        self.submit(bool, task).result()
+
+    def results(self, tasks: Iterable[Task]) -> Iterator[Any]:
+        """The results in order, starting only a few tasks ahead of the reader."""
+        started: deque[Task] = deque()
+        for task in tasks:
+            started.append(task)
+            if len(started) > 2 * self.width:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+
+    def group_size(self, max_n: int) -> int:
+        """How many bytes of text, with their counts, fit in memory for one commit."""
+        spare = self.memory * 3 // 4 - (150 << 20) - self.width * (50 << 20)
+        return max(spare, 64 << 20) // (2 * max(max_n, 3) + 3 * max(max_n - 3, 0))
+
+    def stop(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def running(self, session: Session) -> Iterator[None]:
+        """Hold DuckDB to its share of the threads and memory, and stop the threads after."""
+        session.run("store/limit", threads=self.threads, memory=f"{self.memory // 4}B")
+        session.database.begin_turn()
+        try:
+            yield
+        finally:
+            self.stop()
+            with suppress(CollodbError):  # a database that has failed takes no more statements
+                session.run("store/unlimit")
+
+
+def _bytes(limit: str | int) -> int:
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) *([KMGT]?)(I?)B?", str(limit).strip().upper())
+    if not found:
+        raise UsageError(f"--memory-limit must be a size such as 1GB or 800MB, not {limit!r}.")
+    size = int(float(found[1]) * (1024 if found[3] else 1000) ** " KMGT".index(found[2] or " "))
+    if size < LEAST_MEMORY:
+        raise UsageError("--memory-limit must be 500MB or more.")
+    return size

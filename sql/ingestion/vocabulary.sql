@@ -1,0 +1,1 @@
+select id, word from _collodb.words order by id;

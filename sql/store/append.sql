@@ -1,0 +1,1 @@
+insert into _collodb.{table} by name from new_rows;

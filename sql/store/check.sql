@@ -1,0 +1,21 @@
+with lengths as (
+    select doc, sum(len(words) - len(list_filter(words, lambda id: id = 0))) as tokens
+    from collodb._collodb.sentences
+    group by doc
+)
+
+select
+    if(n = 1, 'the count of this word', format('the {}-grams that begin with this word', n)) as fault,
+    coalesce(word, '#' || w1) as subject
+from stored
+full join recounted using (n, w1)
+left join _collodb.words on id = w1
+where stored.fingerprint is distinct from recounted.fingerprint or word is null
+union all
+select 'the length of this document', coalesce(doc_id, '#' || doc)
+from _collodb.documents
+full join lengths using (doc)
+where documents.tokens is distinct from lengths.tokens
+union all
+select 'this id is held twice', doc_id from _collodb.documents group by doc_id having count(*) > 1
+order by all;

@@ -1,0 +1,8 @@
+create or replace temp table leaving as
+select doc, tokens from _collodb.documents semi join ids using (doc_id);
+
+-- The ids that the index does not hold.
+select distinct doc_id, doc_id in (select doc_id from _collodb.removals) as was_removed
+from ids
+anti join _collodb.documents using (doc_id)
+order by doc_id;

@@ -1,0 +1,1 @@
+delete from _collodb.sentences where doc between $low and $high;

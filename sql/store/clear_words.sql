@@ -1,0 +1,1 @@
+delete from _collodb.words where id > 0;

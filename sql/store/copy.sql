@@ -1,0 +1,2 @@
+copy from database {source} to {target};
+checkpoint {target};

@@ -1,0 +1,1 @@
+select count(*) as documents from temp.leaving;

@@ -1,0 +1,1 @@
+create table _collodb.{table} {columns}

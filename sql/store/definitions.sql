@@ -1,0 +1,1 @@
+select definitions from _collodb.settings;

@@ -1,0 +1,2 @@
+set threads = $threads;
+set memory_limit = $memory;

@@ -1,0 +1,12 @@
+create schema _collodb;
+create table _collodb.settings as from collodb._collodb.settings;
+create table _collodb.stop_lists as from collodb._collodb.stop_lists limit 0;
+create view _collodb.commits as from collodb._collodb.commits;
+create view _collodb.removals as from collodb._collodb.removals;
+create view _collodb.documents as from collodb._collodb.documents;
+create view _collodb.sentences as from collodb._collodb.sentences;
+create view _collodb.words as from collodb._collodb.words;
+create view _collodb.spellings as from collodb._collodb.spellings;
+create view _collodb.base as from collodb._collodb.base;
+create view _collodb.recent as from collodb._collodb.recent;
+create view _collodb.pending as from collodb._collodb.pending;

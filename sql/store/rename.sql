@@ -1,0 +1,1 @@
+alter table _collodb.{table} rename to {name};

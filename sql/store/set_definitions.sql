@@ -1,0 +1,1 @@
+update _collodb.settings set definitions = ?;

@@ -1,0 +1,1 @@
+select * exclude (definitions) from _collodb.settings;

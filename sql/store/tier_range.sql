@@ -1,0 +1,16 @@
+-- Signed rows that add up to the counts of one slice. A recent row cancels its base row.
+with everything as (
+    select * exclude (base_freq, base_doc_freq)
+        replace (freq - base_freq as freq, doc_freq - base_doc_freq as doc_freq)
+    from _collodb.recent
+    union all
+    from _collodb.base
+    union all
+    from _collodb.pending
+)
+
+select * exclude (n)
+from everything
+where n = $n
+    and w1 between ($low::bigint >> 32)::integer and ($high::bigint >> 32)::integer
+    and (w1::bigint << 32) + w2 between $low and $high - 1;

@@ -1,0 +1,2 @@
+reset threads;
+reset memory_limit;
