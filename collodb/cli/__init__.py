@@ -1,1 +1,28 @@
 """The command line: the only code that prints."""
+
+import logging
+import os
+import sys
+from importlib.abc import MetaPathFinder
+
+from collodb.cli import maintain, rank, retrieve, explore  # isort: skip (the order of --help)
+from collodb.cli.app import app
+from collodb.cli.messages import Notices
+
+__all__ = ["app", "explore", "main", "maintain", "rank", "retrieve"]
+
+
+class _Without(MetaPathFinder):
+    """DuckDB and Arrow load pandas if they can, which takes longer than most commands do."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name in ("pandas", "pyarrow.dataset"):
+            raise ModuleNotFoundError(f"The collodb command does not load {name}", name=name)
+
+
+def main() -> None:
+    sys.meta_path.insert(0, _Without())
+    # No command does linear algebra, and starting its threads is slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.getLogger("collodb").addHandler(Notices())
+    app()

@@ -1,0 +1,5 @@
+"""`python -m collodb`."""
+
+from collodb.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands that give index terms and search."""
