@@ -1,5 +1,6 @@
 """The command line: the only code that prints."""
 
+import gc
 import logging
 import os
 import sys
@@ -24,5 +25,6 @@ def main() -> None:
     sys.meta_path.insert(0, _Without())
     # No command does linear algebra, and starting its threads is slow.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # imports and rows make many objects, but few cycles
     logging.getLogger("collodb").addHandler(Notices())
     app()

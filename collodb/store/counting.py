@@ -43,7 +43,7 @@ class Counts(NamedTuple):
         size = len(self.freq)
         ids = [*self.words, *[np.zeros(size, np.int32)] * (MAX_N - len(self.words))]
         columns = {f"w{i}": column for i, column in enumerate(ids, 1)}
-        n = np.full(size, len(self.words), np.int8)
+        n = np.full(size, len(self.words), np.int32)
         return pa.table({"n": n, **columns, "freq": self.freq, "doc_freq": self.doc_freq})
 
 
@@ -76,13 +76,15 @@ def densify(values: Ints) -> tuple[Ints, Ints]:
 def tally(columns: Sequence[Ints], documents: Ints, chosen: NDArray[np.bool_]) -> Counts:
     """How often each chosen row of `columns` occurs, and in how many documents."""
     keys, steps = _pack([*columns, documents])
-    keys = keys[chosen]
+    # Rows that are not chosen become 0 and sort first, which is quicker than picking the others.
+    keys *= chosen
     keys.sort()
-    in_new_document = _changes(keys)
+    keys = keys[len(keys) - np.count_nonzero(chosen) :]
+    size, firsts = len(keys), np.flatnonzero(_changes(keys))  # of each n-gram in each document
+    keys = keys.take(firsts)
     keys >>= steps[-1].width
     starts = np.flatnonzero(_changes(keys))
-    freq = np.diff(starts, append=len(keys)).astype(np.int32)
-    doc_freq = _sums(in_new_document, starts).astype(np.int32)
+    freq, doc_freq = _gaps(firsts.take(starts), size), _gaps(starts, len(keys))
     keys = keys[starts] if steps[-1].prefixes is None else steps[-1].prefixes[keys[starts]]
     return Counts(_unpack(keys, steps[:-1]), freq, doc_freq)
 
@@ -108,9 +110,10 @@ class _Step(NamedTuple):
 
 def _pack(columns: Sequence[Ints]) -> tuple[Keys, list[_Step]]:
     """Rows as 64-bit keys in the same order. A prefix that leaves no room gives way to its rank."""
-    keys = np.zeros(len(columns[0]), np.uint64)
-    steps, used = [], 0
-    for column in columns:
+    keys = columns[0].astype(np.uint64)
+    used = int(columns[0].max(initial=0)).bit_length()
+    steps = [_Step(used, None)]
+    for column in columns[1:]:
         width, prefixes = int(column.max(initial=0)).bit_length(), None
         if used + width > 64:
             prefixes, ranks = np.unique(keys, return_inverse=True)
@@ -138,6 +141,13 @@ def _changes(keys: Keys) -> NDArray[np.bool_]:
     changes = np.ones(len(keys), bool)
     np.not_equal(keys[1:], keys[:-1], out=changes[1:])
     return changes
+
+
+def _gaps(starts: Ints, end: int) -> Ints:
+    gaps = np.empty(len(starts), np.int32)
+    np.subtract(starts[1:], starts[:-1], out=gaps[:-1], casting="unsafe")
+    gaps[-1:] = end - starts[-1:]
+    return gaps
 
 
 def _sums(values: NDArray[np.generic], starts: Ints) -> Ints:

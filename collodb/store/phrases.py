@@ -27,7 +27,7 @@ def look_up(session: Session, texts: Sequence[str]) -> list[Phrase]:
 
     tokenizer = Settings.load(session).tokenizer()
     readings = [
-        ([tokenizer.keys[part] for part in text.split(" ") if part], phrase_keys(text, tokenizer))
+        ([tokenizer.key(part) for part in text.split(" ") if part], phrase_keys(text, tokenizer))
         for text in texts
     ]
     keys = pa.array({key for pair in readings for keys in pair for key in keys}, pa.string())

@@ -15,10 +15,20 @@ Floats = NDArray[np.float64]
 
 
 def log10_normal_tail(z: pa.ChunkedArray) -> pa.Array:
-    """The right tail of the standard normal distribution."""
-    from scipy.special import log_ndtr
+    """The right tail of the standard normal distribution.
 
-    return pa.array(log_ndtr(-z.to_numpy()) / math.log(10))
+    It equals SciPy's `log_ndtr(-z)`, whose import would double the time of a plain `top`.
+    """
+    scores = z.to_numpy()
+    size = np.abs(scores)
+    near = size < 30
+    tail = np.empty(len(size))
+    tail[near] = np.log(np.fromiter(map(math.erfc, (size[near] / 2**0.5).tolist()), float) / 2)
+    # Where erfc would underflow: the asymptotic series, Abramowitz and Stegun 26.2.12.
+    far = size[~near]
+    series = np.polyval([-945, 105, -15, 3, -1, 1], far**-2)
+    tail[~near] = -(far**2) / 2 + np.log(series / (far * math.sqrt(2 * math.pi)))
+    return pa.array(np.where(scores < 0, np.log1p(-np.exp(tail)), tail) / math.log(10))
 
 
 def log10_hypergeometric_tail(

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from collodb.text import words
-from collodb.text.tokenizer import Memo, Tokenizer
+from collodb.text.tokenizer import Tokenizer
 
 Ints = NDArray[np.integer]
 
@@ -68,11 +68,11 @@ def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
     chunks = _slices(texts.data, starts).dictionary_encode()
 
     # Each distinct chunk becomes pieces, and each distinct piece a key.
-    cuts = pc.split_pattern(_apply(tokenizer.cuts, chunks.dictionary), words.SEPARATOR)
+    cuts = pc.split_pattern(tokenizer.cuts(chunks.dictionary), words.SEPARATOR)
     pieces = cuts.values.dictionary_encode()
     memos = [tokenizer.keys, tokenizer.forms] if tokenizer.normalize else [tokenizer.keys]
     gaps = pa.array([words.SPACE, words.END, words.BREAK])
-    keys = pa.concat_arrays([gaps, *(_apply(memo, pieces.dictionary) for memo in memos)])
+    keys = pa.concat_arrays([gaps, *(memo(pieces.dictionary) for memo in memos)])
     keys = keys.dictionary_encode()
     codes = keys.indices.to_numpy()[len(gaps) :].reshape(len(memos), -1)
     codes = codes[:, pieces.indices.to_numpy()]
@@ -106,7 +106,7 @@ def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
 
 def phrase_keys(phrase: str, tokenizer: Tokenizer) -> list[str]:
     """The keys of a short text in order, with "" for each boundary between its words."""
-    keys = [tokenizer.keys[piece] for piece in words.cut(phrase + " ").split(words.SEPARATOR)]
+    keys = map(tokenizer.key, words.cut([phrase + " "])[0].split(words.SEPARATOR))
     return " ".join(key.strip() for key in keys if key).strip(" ").split(" ")
 
 
@@ -127,7 +127,3 @@ def _chunk_starts(texts: Texts) -> NDArray[np.int32]:
 def _slices(data: bytes, offsets: Ints) -> pa.StringArray:
     edges = pa.py_buffer(offsets.astype(np.int32, copy=False))
     return pa.StringArray.from_buffers(len(offsets) - 1, edges, pa.py_buffer(data))
-
-
-def _apply(memo: Memo, strings: pa.StringArray) -> pa.StringArray:
-    return pa.array(list(map(memo.__getitem__, strings.to_pylist())), pa.string())

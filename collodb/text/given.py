@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterable
 
 MARK, _GLUE = "\ufdd0", "\ufdd1"
-_FIELD = f"[^{MARK}\0- ]*+"
+_FIELD = rf"[^{MARK}\x00-\x20]*+"
 _NOTES = f"{MARK}{_FIELD}{MARK}{_FIELD}{MARK}"
 _UNSAFE = re.compile(f"[\\s\0- {MARK}\u200b]+")
 _HIDDEN = re.compile(f"{_NOTES}(?:{_GLUE} )?")
 
-CHUNK = re.compile(f"(?P<token>{_FIELD}{_NOTES}{_GLUE}?)(?P<space>[ \n]+)")
+TOKEN = f"{_FIELD}{_NOTES}{_GLUE}?"
 
 
 def write(sentences: Iterable[Iterable[tuple[str, str, str, bool]]]) -> str:

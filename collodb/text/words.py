@@ -1,7 +1,9 @@
 """What a word is: cutting a chunk of text into words and gaps, and folding each word."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 import regex
 
@@ -22,22 +24,25 @@ _START = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _INNER = rf"[0-9A-Za-z[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]]"
 _INVISIBLE = "\u00ad\u200e\u200f\u2060\ufeff"
 _JOINER = rf"(?:['’‘´\-‐‑·׳״]|[_\u200c\u200d{_INVISIBLE}]++|(?<=\d)[.,٫٬．](?=\d))"
-_PIECE = regex.compile(
-    rf"""
-    [A-Za-z]++(?=\ |,\ )                                                # the commonest word
-  | [^\p{{L}}\p{{N}}]++                                                 # a gap
+_BETWEEN = "\ud800"
+"""Joins chunks that are cut in one pass. No valid text holds a lone surrogate."""
+_PIECES = rf"""
+    [A-Za-z]++(?=[.,]?\s)                                              # the commonest word
+  | [^\p{{L}}\p{{N}}{_BETWEEN}]++                                       # a gap
+  | {_BETWEEN}
   | (?i:https?://|ftp://|www\.)(?:[\-./:?\#@!&+,;=%~_]*+{_INNER}++)++/? # a URL
   | (?:{_INNER}|[.+_\-]){{1,64}}+@{_INNER}++(?:[.\-]{_INNER}++)++       # a mail address
   | (?:\p{{LC}}\p{{M}}*+\.){{1,16}}\p{{LC}}\p{{M}}*+(?!{_INNER})\.?      # an initialism
     (?:{_JOINER}{_INNER}++)*+
   | {_START}{_INNER}*+(?:{_JOINER}{_INNER}++)*+                         # any other word
   | {_UNSPACED}[{_UNSPACED}\p{{M}}]*+                                   # words without spaces
-    """,
-    regex.VERBOSE | regex.V1,
-)
+"""
+_GIVEN = rf"(?<![^{_BETWEEN}]){given.TOKEN}|"
 _UNSPACED_RUN = regex.compile(_UNSPACED, regex.V1)
-_BASE64 = regex.compile(r"[A-Za-z0-9+/=]{60,}")
-_ABBREVIATION = regex.compile(r"(?<=(?<!\w)(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mme|Mlle|MM|vs|cf))\.")
+_BASE64 = re.compile(r"(?<![A-Za-z0-9+/=])[A-Za-z0-9+/=]{60,}")
+_ABBREVIATION = regex.compile(
+    r"\.(?=\s)(?<=(?<![\w.'’\-])(?:[\p{Lu}--I]|Mrs?|Ms|Dr|Prof|St|Mme|Mlle|MM|vs|cf)\.)", regex.V1
+)
 _BLANK = regex.compile(r"[\s\p{Cf}]*+")
 _SENTENCE_END = regex.compile(
     r"[.!?…][\p{Pe}\p{Pf}\"'*_]*+\s|[。！？।॥؟۔։።\u2029]|(?:\r\n?+|\n)[^\S\r\n]*+[\r\n]"
@@ -48,23 +53,26 @@ _COMPATIBILITY = regex.compile(r"[\u0132\u0133\ufb00-\ufdcf\ufe70-\ufefc\uff00-\
 _SPELLINGS = str.maketrans("’‘´ʼ‐‑", "''''--", _INVISIBLE + "\ufe0e\ufe0f")
 
 
-def cut(chunk: str) -> str:
-    """Put SEPARATOR between the words and gaps of a chunk. Each keeps its length in bytes."""
-    chunk = chunk.replace(SEPARATOR, "\1")
-    if ready := given.CHUNK.fullmatch(chunk):
-        return ready["token"] + SEPARATOR + ready["space"]
-    if len(chunk) >= 60:
-        chunk = _BASE64.sub(_mask_base64, chunk)
-    pieces = _PIECE.findall(chunk)
-    if "." in chunk and (title := _ABBREVIATION.match(chunk, len(pieces[0]))):
-        # The point after "Mr" or an initial ends a phrase, as a comma would, but no sentence.
-        pieces[1] = pieces[1].replace(title[0], ",", 1)
-    if not chunk.isascii() and _UNSPACED_RUN.search(chunk):
-        return SEPARATOR.join(_segmented(pieces))
-    return SEPARATOR.join(pieces)
+def cut(chunks: list[str]) -> list[str]:
+    """Put SEPARATOR between the words and gaps of each chunk. Each keeps its length in bytes."""
+    if not chunks:
+        return []
+    text = _BETWEEN.join(chunks).replace(SEPARATOR, "\1")
+    text = _BASE64.sub(_mask_base64, text)
+    # The point after "Mr" or an initial ends a phrase, as a comma would, but no sentence.
+    text = _ABBREVIATION.sub(",", text, concurrent=False)
+    pieces = _pattern(given.MARK in text).findall(text, concurrent=False)
+    if _UNSPACED_RUN.search(text, concurrent=False):
+        pieces = list(_segmented(pieces))
+    return SEPARATOR.join(pieces).split(SEPARATOR + _BETWEEN + SEPARATOR)
 
 
-def _mask_base64(run: regex.Match[str]) -> str:
+@cache
+def _pattern(with_given: bool) -> regex.Pattern[str]:
+    return regex.compile((_GIVEN if with_given else "") + _PIECES, regex.VERBOSE | regex.V1)
+
+
+def _mask_base64(run: re.Match[str]) -> str:
     text = run[0]
     mixed = not text.islower() and not text.isupper() and any(map(str.isdigit, text))
     return "#" * len(text) if mixed or len(text) > 16 * MAX_WORD else text
@@ -74,14 +82,14 @@ def _segmented(pieces: list[str]) -> Iterator[str]:
     from icu4py.breakers import WordBreaker
 
     for piece in pieces:
-        if _UNSPACED_RUN.match(piece):
+        if not piece.isascii() and _UNSPACED_RUN.match(piece) and given.MARK not in piece:
             yield from WordBreaker(piece, "und")
         else:
             yield piece
 
 
 def is_word(piece: str) -> bool:
-    return len(piece) <= MAX_WORD and _WORDLIKE.search(piece) is not None
+    return len(piece) <= MAX_WORD and (piece[:1].isalpha() or bool(_WORDLIKE.search(piece)))
 
 
 def gap_kind(piece: str) -> str:

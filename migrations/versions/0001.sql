@@ -82,7 +82,7 @@ create table _collodb.spellings (
 -- The n-gram counts, in three tiers. Words past the nth are 0.
 -- One row an n-gram, as of the last compaction.
 create table _collodb.base (
-    n tinyint not null,
+    n integer not null,
     w1 integer not null,
     w2 integer not null,
     w3 integer not null,
@@ -94,7 +94,7 @@ create table _collodb.base (
 
 -- Counts that stand in for those of `base`, beside what `base` has.
 create table _collodb.recent (
-    n tinyint not null,
+    n integer not null,
     w1 integer not null,
     w2 integer not null,
     w3 integer not null,
@@ -108,7 +108,7 @@ create table _collodb.recent (
 
 -- Signed changes that are still to be added to the other two.
 create table _collodb.pending (
-    n tinyint not null,
+    n integer not null,
     w1 integer not null,
     w2 integer not null,
     w3 integer not null,

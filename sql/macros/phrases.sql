@@ -4,8 +4,11 @@ create or replace macro _collodb.phrases(min_freq, all_words) as table
 with known as materialized (
     select id, word, freq, is_stop, all_words or not (is_stop or is_number) as may_end
     from _collodb.lexicon(min_freq)
+    where id > 0
 ),
 
+-- Words are attached last, by left joins, which the planner leaves in place: until then the rows
+-- are only integers.
 grams as (
     select
         *,
@@ -14,31 +17,32 @@ grams as (
         if(n > 3, w3, 0) as p3,
         if(n > 4, w4, 0) as p4
     from _collodb.counts(min_freq)
+    where (all_words or w1 not in (select id from known where not may_end))
+        and (all_words or last_id not in (select id from known where not may_end))
 ),
 
 prefixes as (
     select n + 1 as n, w1, w2 as p2, w3 as p3, w4 as p4, freq
     from _collodb.counts(min_freq)
-    where w1 in (select id from known where may_end)
-    union all
-    select 2, id, 0, 0, 0, freq from known where may_end
+    where n < (select max_n from _collodb.settings)
+        and (all_words or w1 not in (select id from known where not may_end))
 )
 
 select
     concat_ws(' ', a.word, b.word, c.word, d.word, z.word) as ngram,
     list_filter([a.word, b.word, c.word, d.word, z.word], lambda word: word is not null) as words,
-    grams.n::integer as n,
+    grams.n,
     grams.freq,
     grams.doc_freq,
-    prefixes.freq as left_freq,
+    coalesce(prefixes.freq, a.freq) as left_freq,
     z.freq as right_freq,
     (select sum(freq)::bigint from _collodb.words) as total,
     if(b.is_stop or c.is_stop or d.is_stop, 'compositional', 'open') as kind,
     grams.w1, grams.w2, grams.w3, grams.w4, grams.w5
 from grams
-join known as a on a.id = grams.w1 and a.may_end
-join known as z on z.id = grams.last_id and z.may_end
-join prefixes using (n, w1, p2, p3, p4)
-join known as b on b.id = grams.p2
-join known as c on c.id = grams.p3
-join known as d on d.id = grams.p4;
+left join prefixes using (n, w1, p2, p3, p4)
+left join known as a on a.id = grams.w1
+left join known as z on z.id = grams.last_id
+left join known as b on b.id = grams.p2
+left join known as c on c.id = grams.p3
+left join known as d on d.id = grams.p4;
