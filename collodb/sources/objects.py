@@ -1,0 +1,97 @@
+"""Batches from Python objects: strings, dicts, token lists, frames and query results."""
+
+import dataclasses
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from collodb.errors import UsageError
+from collodb.sources.batch import Batch, ReadOptions
+from collodb.sources.limits import Unreadable
+from collodb.sources.rows import Reading, Row, read_rows
+from collodb.sources.values import as_sentences, plain
+
+
+def read_objects(documents: object, options: ReadOptions) -> Iterator[Batch]:
+    reading = Reading("python", options, "stream", "document")
+    return _batches(_items(documents), reading)
+
+
+def _batches(items: Iterable[Any], reading: Reading) -> Iterator[Batch]:
+    try:
+        yield from read_rows(_rows(items), reading, needs_text=False)
+    except Unreadable as fault:
+        yield Batch("stream", bad=[reading.reject(fault)])
+
+
+def _is_a(value: object, library: str, *names: str) -> bool:
+    """Test a type without importing its library, which may be slow or absent."""
+    return any(
+        kind.__module__.partition(".")[0] == library and kind.__name__ in names
+        for kind in type(value).__mro__
+    )
+
+
+def _items(documents: Any) -> Iterable[Any]:
+    if isinstance(documents, str | Mapping) or _is_record(documents):
+        return [documents]
+    if _is_a(documents, "pandas", "DataFrame"):
+        return _pandas_records(documents)
+    if _is_a(documents, "polars", "LazyFrame"):
+        documents = documents.collect()
+    if _is_a(documents, "polars", "DataFrame"):
+        return documents.iter_rows(named=True)
+    if _is_a(documents, "pyarrow", "Table", "RecordBatch", "RecordBatchReader"):
+        from collodb.sources.columnar import arrow_records
+
+        if _is_a(documents, "pyarrow", "Table"):
+            documents = documents.to_batches()
+        return arrow_records([documents] if hasattr(documents, "num_rows") else documents)
+    if isinstance(documents, os.PathLike):
+        raise UsageError("A path is not a document. To read files, use ingest.")
+    if isinstance(documents, bytes | bytearray) or not isinstance(documents, Iterable):
+        raise UsageError(
+            f"Cannot take documents from {type(documents).__name__}. "
+            "Give strings, dicts, lists of tokens, a data frame or the result of a query."
+        )
+    return documents
+
+
+def _pandas_records(frame: Any) -> Iterator[dict[str, Any]]:
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    if named:
+        frame = frame.reset_index(named)
+    names = list(frame.columns)
+    for values in frame.itertuples(index=False, name=None):
+        yield dict(zip(names, values, strict=True))
+
+
+def _is_record(item: Any) -> bool:
+    return hasattr(item, "_asdict") or dataclasses.is_dataclass(item)
+
+
+def _rows(items: Iterable[Any]) -> Iterator[Row]:
+    for number, item in enumerate(items, 1):
+        try:
+            row = plain(item) if isinstance(item, str | dict) else _row(item)
+        except Unreadable as fault:
+            row = fault
+        yield number, row
+
+
+def _row(item: Any) -> Any:
+    if hasattr(item, "_asdict"):
+        return plain(item._asdict())
+    if dataclasses.is_dataclass(item):
+        return plain({field.name: getattr(item, field.name) for field in dataclasses.fields(item)})
+    value = plain(item)
+    if value is None:
+        return ""
+    if isinstance(value, dict) or (isinstance(value, str) and hasattr(item, "as_py")):
+        return value
+    if isinstance(value, list | tuple):
+        return as_sentences(value)
+    remedy = "Give a string, a dict or a list of tokens."
+    if isinstance(item, os.PathLike):
+        remedy = "To read files, use ingest."
+    raise Unreadable(f"it is of type {type(item).__name__}. {remedy}")

@@ -1,0 +1,192 @@
+"""From the rows of any source to batches of documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Literal
+
+from collodb.errors import SourceError
+from collodb.sources import limits
+from collodb.sources.batch import BATCH_DOCUMENTS, BATCH_SIZE, BadRow, Batch, ReadOptions
+from collodb.sources.fields import Fields, choose_fields, dotted, take
+from collodb.sources.limits import Unreadable
+from collodb.sources.values import as_id, as_text, encode_metadata, join_texts, plain
+
+Row = tuple[int, Any]
+"""A line number, and a dict of fields, a bare text, or the `Unreadable` found there."""
+
+_SAMPLES = ((1000, BATCH_SIZE // 8), (100_000, 8 * BATCH_SIZE))
+"""Rows and characters to choose fields from: a short look, then a long one if that fails."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The source being read, and how."""
+
+    source: str
+    options: ReadOptions
+    origin: Literal["row", "stream"] = "row"
+    unit: str = "line"
+
+    def reject(self, fault: Unreadable, line: int = 0) -> BadRow:
+        """Raise a fault, or with `skip_bad` return the record of it."""
+        line = fault.line or line
+        message = f"{self.source}, {self.unit} {line}: " if line else f"{self.source}: "
+        if self.options.skip_bad:
+            return BadRow(self.source, f"{message}{fault}")
+        raise SourceError(f"{message}{fault} To go on without it, give --skip-bad.") from fault
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The opening rows of a source, and what they show."""
+
+    rows: list[Row]
+    fields: Fields
+    has_text: bool
+
+
+def sample_rows(rows: Iterator[Row], reading: Reading) -> Sample:
+    held: list[Row] = []
+    size = 0
+    for attempt, (max_rows, max_size) in enumerate(_SAMPLES, 1):
+        is_final = attempt == len(_SAMPLES)
+        for line, row in rows:
+            if isinstance(row, Unreadable):
+                reading.reject(row, line)
+            held.append((line, row))
+            size += _weight(row)
+            if len(held) >= max_rows or size >= max_size:
+                break
+        else:
+            is_final = True
+        records = [row for _, row in held if isinstance(row, dict)]
+        fields, has_text = Fields(), any(isinstance(row, str | list) for _, row in held)
+        try:
+            if records:
+                fields, has_text = choose_fields(records, reading.options)
+        except Unreadable:
+            if is_final:
+                raise
+            continue
+        if has_text or is_final:
+            break
+    return Sample(held, fields, has_text)
+
+
+def _weight(value: Any, depth: int = 4) -> int:
+    if isinstance(value, str | bytes):
+        return len(value)
+    if isinstance(value, dict | list) and depth:
+        items = value.values() if isinstance(value, dict) else value
+        return sum(_weight(item, depth - 1) for item in items)
+    return 8
+
+
+def read_rows(rows: Iterator[Row], reading: Reading, needs_text: bool = True) -> Iterator[Batch]:
+    """Batch all the rows of a source, with the fields that its opening rows suggest."""
+    rows = until_fault(rows)
+    sample = sample_rows(rows, reading)
+    has_text = sample.has_text or not needs_text or reading.options.growing
+    held = None
+    for batch in batch_rows(chain(_drain(sample.rows), rows), sample.fields, reading):
+        if held:
+            yield held
+        has_text = has_text or any(
+            not isinstance(text, str) or text.strip() for text in batch.texts
+        )
+        # Until some text shows, the last batch waits, so that a source without any adds nothing.
+        held = None if has_text else batch
+        if has_text:
+            yield batch
+    if held and held.bad:
+        yield Batch(reading.origin, bad=held.bad)
+    elif not has_text:
+        names = ", ".join(f'"{dotted(path)}"' for path in sample.fields.text)
+        raise Unreadable(
+            f"no row has any text in {names}. Name the right field with --text-field."
+            if names
+            else "it holds no documents. Check that it was written in full."
+        )
+
+
+def _drain(rows: list[Row]) -> Iterator[Row]:
+    rows.reverse()
+    while rows:
+        yield rows.pop()
+
+
+def until_fault(rows: Iterator[Row]) -> Iterator[Row]:
+    """A fault that ends the source becomes its last row, so that those before it are kept."""
+    try:
+        yield from rows
+    except Unreadable as fault:
+        yield 0, fault
+
+
+def batch_rows(rows: Iterator[Row], fields: Fields, reading: Reading) -> Iterator[Batch]:
+    """Batch rows whose fields are known. The rows are taken apart in the process."""
+    while True:
+        batch = Batch(reading.origin)
+        fields, is_full = _fill(batch, rows, fields, reading)
+        batch.sources = [reading.source] * len(batch.texts)
+        batch.text_fields = tuple(map(dotted, fields.text))
+        batch.id_field = dotted(fields.id) if fields.id else None
+        if batch.texts or batch.bad:
+            yield batch
+        if not is_full:
+            return
+
+
+def _fill(
+    batch: Batch, rows: Iterator[Row], fields: Fields, reading: Reading
+) -> tuple[Fields, bool]:
+    # Every row of a corpus passes through this loop, so the usual case makes no Python calls.
+    ids, texts, metadata, lines = batch.ids, batch.texts, batch.metadata, batch.lines
+    is_flat = len(fields.text) == 1 and len(fields.text[0]) == 1 and len(fields.id or ()) < 2
+    text_key = fields.text[0][0] if is_flat else None
+    id_key = fields.id[0] if is_flat and fields.id else None
+    room = BATCH_SIZE
+    shallow = 2 * limits.MAX_NESTING
+    for count, (line, row) in enumerate(rows, 1):
+        try:
+            if type(row) is not dict:
+                if isinstance(row, Unreadable):
+                    raise row
+                doc_id, text, rest = None, row, b"{}"
+            else:
+                if is_flat:
+                    doc_id = row.get(id_key)
+                    text = row.pop(text_key, "")
+                    row.pop(id_key, None)
+                    if type(text) is not str:
+                        text = as_text(text)
+                else:
+                    if not fields.text:  # The sample held bare texts only.
+                        fields, _ = choose_fields([row], reading.options)
+                    values = {path: take(row, path) for path in fields.text}
+                    text = join_texts(list(values.values()))
+                    doc_id = fields.id and values.get(fields.id, take(row, fields.id))
+                if type(doc_id) is int:
+                    doc_id = str(doc_id)
+                elif doc_id is not None and (type(doc_id) is not str or not doc_id):
+                    doc_id = as_id(doc_id)
+                rest = encode_metadata(row) if row else b"{}"
+                if len(rest) > shallow and rest.count(b"[") + rest.count(b"{") > limits.MAX_NESTING:
+                    plain(row)  # Raises if the brackets are nested rather than merely many.
+            size = len(rest) + (len(text) if type(text) is str else 8 * sum(map(len, text)))
+            if size > room:
+                limits.check_size(size)
+        except RecursionError:
+            batch.bad.append(reading.reject(limits.too_deep(), line))
+        except Unreadable as fault:
+            batch.bad.append(reading.reject(fault, line))
+        else:
+            ids.append(doc_id)
+            texts.append(text)
+            metadata.append(rest)
+            lines.append(line)
+            room -= size
+        if room <= 0 or count >= BATCH_DOCUMENTS:
+            return fields, True
+    return fields, False

@@ -1,0 +1,115 @@
+import json
+
+import pytest
+
+from collodb.errors import SourceError
+
+
+def jsonl(*rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def test_ids_and_texts_stay_as_typed(read):
+    rows = [{"ID": "007", "text": "NA"}, {"ID": 7.0, "text": None}, {"ID": 10**30}, {"text": 12}]
+    got = read("a.jsonl", jsonl(*rows))
+    assert got.ids == ["007", "7", str(10**30), None]
+    assert got.texts == ["NA", "", "", "12"]
+    assert (got.batches[0].text_fields, got.batches[0].id_field) == (("text",), "ID")
+
+
+def test_metadata_is_sorted_and_exact(read):
+    got = read("a.jsonl", jsonl({"z": 10**30 + 1, "text": "a", "b": {"y": 1, "x": 2}}))
+    assert got.batches[0].metadata == [b'{"b":{"x":2,"y":1},"z":%d}' % (10**30 + 1)]
+
+
+def test_nan_and_half_an_emoji(read):
+    got = read("a.jsonl", '{"text": "cut \\ud83d", "score": NaN}')
+    assert (got.texts, got.metadata) == (["cut \ufffd"], [{"score": None}])
+
+
+def test_nested_fields_join_with_a_boundary(read):
+    row = {"meta": {"key": "k", "year": 1}, "page": {"title": "A", "body": "B"}}
+    got = read("a.jsonl", jsonl(row), text_fields=("page.title", "page.body"), id_field="meta.key")
+    assert (got.ids, got.texts, got.metadata) == (["k"], ["A\n\nB"], [{"meta": {"year": 1}}])
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "field"),
+    [
+        ({"title": "A long title of many words", "Body": "b"}, {}, "Body"),
+        ({"who": "Ann", "speech": "We meet here at a time of change"}, {}, "speech"),
+        ({"text": "a", "speech": "b"}, {"remembered_text_fields": ("speech",)}, "speech"),
+        ({"text": "a"}, {"remembered_text_fields": ("speech",)}, "text"),
+    ],
+)
+def test_text_field_without_option(read, row, options, field):
+    assert read("a.jsonl", jsonl(row), **options).batches[0].text_fields == (field,)
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "message"),
+    [
+        ({"question": "Why", "answer": "Because"}, {}, '"question", "answer"'),
+        ({"text": "a"}, {"text_fields": ("body",)}, 'no field "body"'),
+        ({"text": "a"}, {"id_field": "key"}, 'no field "key"'),
+        ({"text": None}, {}, "no row has any text"),
+        ({"text": "a", "id": [1]}, {}, "line 1: its id is a list"),
+    ],
+)
+def test_field_errors(read, row, options, message):
+    with pytest.raises(SourceError, match=message):
+        read("a.jsonl", jsonl(row), **options)
+
+
+def test_text_that_starts_late(read):
+    assert read("a.jsonl", jsonl(*[{"n": 1}] * 1500, {"text": "late"})).texts[-2:] == ["", "late"]
+
+
+def test_bad_rows(read):
+    content = b'{"text": "a"}\r\n\r\n{"text": \n3\n{"text": "\xe9"}\n{"text": "b"}'
+    with pytest.raises(SourceError, match=r"a\.jsonl, line 3: it is not valid JSON.*--skip-bad"):
+        read("a.jsonl", content)
+    got = read("a.jsonl", skip_bad=True)
+    assert (got.texts, got.lines) == (["a", "b"], [1, 6])
+    assert [message.split(":")[0][-1] for message in got.bad] == ["3", "4", "5"]
+    assert "--encoding" in got.bad[2]
+
+
+def test_growing_file_keeps_its_half_line_for_later(read):
+    got = read("a.jsonl", '{"text": "a"}\n{"text": "b', growing=True)
+    assert (got.texts, got.bad) == (["a"], [])
+    assert read("a.jsonl", '{"text": "a"}\n{"text": "b"}', growing=True).texts == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", '[\n {"text": "a"},\n {"text": "b"}\n]'),
+        ("a.json", '["a", "b"]'),
+        ("a.json", '{"text": "a"}\n{\n"text": "b"}'),
+        ("a.json", '{"count": 2, "results": [{"text": "a"}, {"text": "b"}]}'),
+        ("a.jsonl", '\ufeff[{"text": "a"}, {"text": "b"}]'),
+        ("feed.log", '{"text": "a"}\n{"text": "b"}\n'),
+    ],
+)
+def test_json_layouts(read, name, content):
+    assert read(name, content).texts == ["a", "b"]
+
+
+def test_array_longer_than_the_buffer(read):
+    rows = [{"text": "word " * (i % 90) + "é", "ok": True} for i in range(4000)]
+    got = read("a.json", json.dumps(rows, indent=1))
+    assert got.texts == [row["text"] for row in rows]
+    assert got.lines == list(range(2, 16000, 4))
+
+
+def test_array_cut_short(read):
+    with pytest.raises(SourceError, match="line 3: it is not valid JSON"):
+        read("a.json", '[\n{"text": "a"},\n{"text": "b')
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize("depth", [150, 100_000])
+def test_nesting_limit(read, name, depth):
+    with pytest.raises(SourceError, match="nests deeper"):
+        read(name, '{"text": "a", "x": ' + "[" * depth + "]" * depth + "}")
