@@ -25,6 +25,8 @@ def main() -> None:
     sys.meta_path.insert(0, _Without())
     # No command does linear algebra, and starting its threads is slow.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # One allocator for Arrow and NumPy lets each reuse what the other has freed.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(100_000)  # imports and rows make many objects, but few cycles
     logging.getLogger("collodb").addHandler(Notices())
     app()

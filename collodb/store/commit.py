@@ -38,7 +38,7 @@ def write(
     parts.clear()
     counted = [workers.submit(count_block, block, max_n) for block in blocks]
     lengths = [workers.submit(_lengths, block) for block in blocks]
-    sentences = tiers.Appender(session, "sentences")
+    sentences = tiers.Appender(session, "sentences", workers.writers)
     while blocks:
         sentences.add(blocks.pop(0).result())
     sentences.flush()

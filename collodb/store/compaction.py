@@ -17,7 +17,6 @@ def compact(session: Session, workers: Workers) -> None:
         # Another writer may have slipped in, and no tier may name a word that is about to go.
         tiers.settle(session, workers, everything=True)
         with session.writing():
-            tiers.drop_drafts(session)
             session.run("store/drop_unused_words")
         # The old file's log must be empty, or it would be replayed into the new one.
         session.cursor.checkpoint()

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer]
-Keys = NDArray[np.uint64]
+Keys = NDArray[np.unsignedinteger]
 
 MAX_N = 5
 SPELLINGS = 0
@@ -109,17 +109,17 @@ class _Step(NamedTuple):
 
 
 def _pack(columns: Sequence[Ints]) -> tuple[Keys, list[_Step]]:
-    """Rows as 64-bit keys in the same order. A prefix that leaves no room gives way to its rank."""
-    keys = columns[0].astype(np.uint64)
-    used = int(columns[0].max(initial=0)).bit_length()
-    steps = [_Step(used, None)]
-    for column in columns[1:]:
-        width, prefixes = int(column.max(initial=0)).bit_length(), None
+    """Rows as integer keys in the same order. A prefix that leaves no room gives way to its rank."""
+    widths = [int(column.max(initial=0)).bit_length() for column in columns]
+    keys: Keys = columns[0].astype(np.uint32 if sum(widths) <= 32 else np.uint64)
+    used, steps = widths[0], [_Step(widths[0], None)]
+    for column, width in zip(columns[1:], widths[1:], strict=True):
+        prefixes = None
         if used + width > 64:
             prefixes, ranks = np.unique(keys, return_inverse=True)
             keys, used = ranks.view(np.uint64), len(prefixes).bit_length()
         keys <<= width
-        np.bitwise_or(keys, column, out=keys, dtype=np.uint64, casting="unsafe")
+        np.bitwise_or(keys, column, out=keys, dtype=keys.dtype, casting="unsafe")
         used += width
         steps.append(_Step(width, prefixes))
     return keys, steps

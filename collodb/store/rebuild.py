@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from collodb.store import commit, compaction, streams, tiers
+from collodb.store import commit, compaction, streams
 from collodb.store.session import Session
 from collodb.store.settings import Settings
 from collodb.store.workers import Workers
@@ -19,9 +19,7 @@ def rebuild(session: Session, workers: Workers, wishes: dict[str, Any]) -> None:
         with session.writing():
             settings = Settings.load(session).changed(**wishes)
             settings.save(session)
-            for table in ("base", "recent", "pending", "spellings"):
-                tiers.clear(session, table)
-            session.run("store/clear_words")
+            session.run("store/clear_counts")
             tokenizer = settings.tokenizer()
             parts = (
                 (block["text"].nbytes, _part(workers, block, tokenizer))

@@ -3,13 +3,13 @@
 The views add the tiers up, so every state here reads the same; settling only makes it quicker.
 """
 
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 
+from collodb.store import statements
 from collodb.store.counting import SPELLINGS, Counts, combine
 from collodb.store.session import Session
 from collodb.store.workers import Task, Workers
@@ -17,26 +17,44 @@ from collodb.store.workers import Task, Workers
 SLICE = 1 << 20
 """Rows, or tokens, that are sorted together."""
 
+TURN = 8
+"""Slices that are merged in one transaction."""
+
 FREQUENT = 3
 """Rows that reach the default floor are stored apart, so that a ranking skips all the others."""
 
 
-class Appender:
-    """Gathers rows until DuckDB can write them as whole row groups, in parallel."""
+ROW_GROUP = 122_880
 
-    def __init__(self, session: Session, table: str) -> None:
-        self.session, self.table = session, table
+
+class Appender:
+    """Gathers rows into whole row groups, which DuckDB writes in parallel and without copying."""
+
+    def __init__(self, session: Session, table: str, threads: int) -> None:
+        self.session, self.table, self.threads = session, table, threads
         self.parts: list[pa.Table] = []
 
     def add(self, rows: pa.Table) -> None:
         self.parts.append(rows)
-        if sum(map(len, self.parts)) >= SLICE or sum(p.nbytes for p in self.parts) >= 128 << 20:
+        size, groups = sum(p.nbytes for p in self.parts), sum(map(len, self.parts)) // ROW_GROUP
+        if size >= 256 << 20:
             self.flush()
+        elif groups >= self.threads and size >= 32 << 20:
+            self.flush(groups // self.threads * self.threads * ROW_GROUP)
 
-    def flush(self) -> None:
-        if self.parts:
-            rows, self.parts = pa.concat_tables(self.parts), []
-            self.session.run("store/append", {"table": self.table}, new_rows=rows)
+    def flush(self, count: int | None = None) -> None:
+        if not self.parts:
+            return
+        rows = pa.concat_tables(self.parts)
+        count = len(rows) if count is None else count
+        self.parts = [rows.slice(count)] if count < len(rows) else []
+        if count:
+            groups = (
+                rows.slice(at, ROW_GROUP).combine_chunks() for at in range(0, count, ROW_GROUP)
+            )
+            self.session.run(
+                "store/append", {"table": self.table}, new_rows=pa.concat_tables(groups)
+            )
 
 
 def add(
@@ -66,7 +84,7 @@ def _cut(counts: dict[int, Counts], n: int, low: int, high: int) -> Counts:
 
 
 def _write(session: Session, workers: Workers, slices: Iterable[Task], table: str) -> None:
-    appenders = Appender(session, table), Appender(session, table)
+    appenders = [Appender(session, table, workers.writers) for _ in range(2)]
     for halves in workers.results(workers.submit(_by_frequency, task) for task in slices):
         for appender, half in zip(appenders, halves, strict=True):
             appender.add(half.arrow())
@@ -92,36 +110,28 @@ def absorb(session: Session) -> None:
 
 
 def settle(session: Session, workers: Workers, everything: bool = False) -> None:
-    """Merge all tiers into a new base, if changes are still pending.
+    """Merge the other tiers into the base, if changes are still pending.
 
-    The new base grows out of sight over many short transactions, between which others get their
-    turn. If one of them writes, the job passes to it.
+    It takes a few slices to a transaction. So memory stays flat, each turn reuses the disk space
+    that the last one freed, and others get the lock in between.
     """
     with session.reading():
         sizes = session.row("store/tier_sizes")
-    if not (sizes["pending"] or (everything and sizes["recent"])):
-        return
-    draft = {"table": f"draft_{uuid.uuid4().hex}"}
-    with session.writing():
-        drop_drafts(session)
-        _create_like(session, draft["table"], "base")
-        state = session.row("store/draft_state", name=draft["table"])
+        if not (sizes["pending"] or (everything and sizes["recent"])):
+            return
         ranges = list(_ranges(session))
-    per_turn = 8
-    for start in range(0, max(len(ranges), 1), per_turn):
+    for start in range(0, len(ranges), TURN):
         session.database.give_way()
         with session.writing():
-            if session.row("store/draft_state", name=draft["table"]) != state:
-                return
-            slices = (
-                workers.submit(_merged, session.table("store/tier_range", **bounds), bounds["n"])
-                for bounds in ranges[start : start + per_turn]
-            )
-            _write(session, workers, slices, draft["table"])
-            if start + per_turn >= len(ranges):
-                swap(session, draft["table"], "base")
-                for table in ("recent", "pending"):
-                    clear(session, table)
+            _write(session, workers, _taken(session, workers, ranges[start : start + TURN]), "base")
+
+
+def _taken(session: Session, workers: Workers, ranges: list[dict[str, int]]) -> Iterator[Task]:
+    for bounds in ranges:
+        parts = {"slice": statements.text("store/tier_slice")}
+        rows = session.table("store/tier_rows", parts, **bounds)
+        session.run("store/tier_delete", parts, **bounds)
+        yield workers.submit(_merged, rows, bounds["n"])
 
 
 def _ranges(session: Session) -> Iterator[dict[str, int]]:
@@ -135,24 +145,3 @@ def _ranges(session: Session) -> Iterator[dict[str, int]]:
 def _merged(rows: pa.Table, n: int) -> Counts:
     words = tuple(rows[f"w{i + 1}"].to_numpy() for i in range(n))
     return combine(Counts(words, rows["freq"].to_numpy(), rows["doc_freq"].to_numpy()))
-
-
-def drop_drafts(session: Session) -> None:
-    for row in session.rows("store/drafts"):
-        session.run("store/drop", row)
-
-
-def _create_like(session: Session, table: str, model: str) -> None:
-    columns = session.row("store/table_columns", name=model)["columns"]
-    session.run("store/create_table", {"table": table, "columns": columns})
-
-
-def swap(session: Session, draft: str, table: str) -> None:
-    session.run("store/drop", {"table": table})
-    session.run("store/rename", {"table": draft, "name": table})
-
-
-def clear(session: Session, table: str) -> None:
-    """Empty a table at once; DELETE would log every row."""
-    _create_like(session, "draft_empty", table)
-    swap(session, "draft_empty", table)

@@ -30,6 +30,7 @@ class Workers:
         self.memory = DEFAULT_MEMORY if memory_limit is None else _bytes(memory_limit)
         # A thread at work needs about 100 MB.
         self.width = min(self.threads, max(2, self.memory >> 28))
+        self.writers = min(self.width, 8)
         self._pool = ThreadPoolExecutor(self.width, "collodb")
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
@@ -65,7 +66,7 @@ class Workers:
     @contextmanager
     def running(self, session: Session) -> Iterator[None]:
         """Hold DuckDB to its share of the threads and memory, and stop the threads after."""
-        session.run("store/limit", threads=self.threads, memory=f"{self.memory // 4}B")
+        session.run("store/limit", threads=self.writers, memory=f"{self.memory // 4}B")
         session.database.begin_turn()
         try:
             yield

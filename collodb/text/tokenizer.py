@@ -37,7 +37,10 @@ class Memo:
         with self._lock:  # a stemmer must stay in one thread at a time
             new_values = pa.array(self.function(new_keys.to_pylist()), pa.string())
             old = self.known if self.known[0].nbytes < self.LIMIT else (keys[:0], values[:0])
-            self.known = pa.concat_arrays([old[0], new_keys]), pa.concat_arrays([old[1], new_values])
+            self.known = (
+                pa.concat_arrays([old[0], new_keys]),
+                pa.concat_arrays([old[1], new_values]),
+            )
         places[missing] = len(keys) + np.arange(len(missing))
         return pa.concat_arrays([values, new_values]).take(places[:-1])
 

@@ -39,6 +39,7 @@ _PIECES = rf"""
 """
 _GIVEN = rf"(?<![^{_BETWEEN}]){given.TOKEN}|"
 _UNSPACED_RUN = regex.compile(_UNSPACED, regex.V1)
+_FROM_THAI_ON = re.compile("[\u0e00-\u1fff\u2e80-\ud7ff\uf900-\U0010ffff]")
 _BASE64 = re.compile(r"(?<![A-Za-z0-9+/=])[A-Za-z0-9+/=]{60,}")
 _ABBREVIATION = regex.compile(
     r"\.(?=\s)(?<=(?<![\w.'’\-])(?:[\p{Lu}--I]|Mrs?|Ms|Dr|Prof|St|Mme|Mlle|MM|vs|cf)\.)", regex.V1
@@ -62,7 +63,7 @@ def cut(chunks: list[str]) -> list[str]:
     # The point after "Mr" or an initial ends a phrase, as a comma would, but no sentence.
     text = _ABBREVIATION.sub(",", text, concurrent=False)
     pieces = _pattern(given.MARK in text).findall(text, concurrent=False)
-    if _UNSPACED_RUN.search(text, concurrent=False):
+    if _FROM_THAI_ON.search(text):
         pieces = list(_segmented(pieces))
     return SEPARATOR.join(pieces).split(SEPARATOR + _BETWEEN + SEPARATOR)
 

@@ -1,1 +1,0 @@
-delete from _collodb.words where id > 0;

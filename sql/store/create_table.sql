@@ -1,1 +1,0 @@
-create table _collodb.{table} {columns}

@@ -1,1 +1,0 @@
-drop table _collodb.{table};

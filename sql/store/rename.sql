@@ -1,1 +1,0 @@
-alter table _collodb.{table} rename to {name};
