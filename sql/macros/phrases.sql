@@ -7,8 +7,6 @@ with known as materialized (
     where id > 0
 ),
 
--- Words are attached last, by left joins, which the planner leaves in place: until then the rows
--- are only integers.
 grams as (
     select
         *,
@@ -17,8 +15,6 @@ grams as (
         if(n > 3, w3, 0) as p3,
         if(n > 4, w4, 0) as p4
     from _collodb.counts(min_freq)
-    where (all_words or w1 not in (select id from known where not may_end))
-        and (all_words or last_id not in (select id from known where not may_end))
 ),
 
 prefixes as (
@@ -28,6 +24,7 @@ prefixes as (
         and (all_words or w1 not in (select id from known where not may_end))
 )
 
+-- The planner leaves left joins in place, so they see only the rows that the ends let through.
 select
     concat_ws(' ', a.word, b.word, c.word, d.word, z.word) as ngram,
     list_filter([a.word, b.word, c.word, d.word, z.word], lambda word: word is not null) as words,
@@ -40,9 +37,9 @@ select
     if(b.is_stop or c.is_stop or d.is_stop, 'compositional', 'open') as kind,
     grams.w1, grams.w2, grams.w3, grams.w4, grams.w5
 from grams
+join known as a on a.id = grams.w1 and a.may_end
+join known as z on z.id = grams.last_id and z.may_end
 left join prefixes using (n, w1, p2, p3, p4)
-left join known as a on a.id = grams.w1
-left join known as z on z.id = grams.last_id
-left join known as b on b.id = grams.p2
-left join known as c on c.id = grams.p3
-left join known as d on d.id = grams.p4;
+left join known as b on b.id = if(grams.n > 2, grams.w2, null)
+left join known as c on c.id = if(grams.n > 3, grams.w3, null)
+left join known as d on d.id = if(grams.n > 4, grams.w4, null);

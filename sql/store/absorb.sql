@@ -6,8 +6,11 @@ using (
         group by all
     ),
 
-    before as (
-        from _collodb.base semi join changes using (n, w1, w2, w3, w4, w5)
+    -- A sieve; the join below is exact. Repeating the keys makes DuckDB size its hash table
+    -- larger, and probing a sparse table is twice as fast.
+    before as materialized (
+        from _collodb.base
+        semi join (select hash(w1, w2, w3) as head from changes, range(6)) on head = hash(w1, w2, w3)
     )
 
     select
