@@ -1,0 +1,2 @@
+from _collodb.compare('temp.divided', $n, $min_freq, $all_words)
+where freq > expected(freq, left_freq, right_freq, total)

@@ -1,0 +1,1 @@
+from _collodb.offsets($ids, $word_id, $left, $right);

@@ -1,0 +1,3 @@
+select $ngram as ngram, *, {columns}
+from _collodb.trend('temp.periods', $ids)
+order by period;

@@ -1,0 +1,30 @@
+-- One row a word within reach of a pattern, in its sentence. The words between two matches are
+-- shared out to the nearer that reaches them, so that each counts once; a tie goes to the earlier.
+create or replace macro _collodb.neighbours(pattern_ids, left_reach, right_reach) as table
+with hits as (
+    select doc, words, n, starts, unnest(starts) as start, generate_subscripts(starts, 1) as nth
+    from _collodb.matches(pattern_ids)
+),
+
+gaps as (
+    select
+        doc,
+        words,
+        start,
+        start + n - 1 as stop,
+        start - starts[nth - 1] - n as behind,
+        starts[nth + 1] - start - n as ahead
+    from hits
+),
+
+reaches as (
+    select
+        *,
+        coalesce(greatest(behind // 2, behind - right_reach), start - 1) as back,
+        coalesce(greatest((ahead + 1) // 2, ahead - left_reach), len(words) - stop) as forward
+    from gaps
+)
+
+select doc, words[if(distance < 0, start, stop) + distance] as id, distance
+from reaches, range(-left_reach, right_reach + 1) as steps (distance)
+where distance != 0 and if(distance < 0, -distance <= back, distance <= forward);
