@@ -18,8 +18,8 @@ def best(
 
     Ties break by the first of the columns `kept`.
     """
-    # Counting documents is slow, and DuckDB leaves it out unless the column is selected.
-    counted = ["doc_freq"] if measure == "doc_freq" else []
+    values["with_docs"] = measure == "doc_freq"
+    counted = ["doc_freq"] if values["with_docs"] else []
     parts = {
         "tables": statements.text(tables),
         "kept": ", ".join([*kept, *counted]),

@@ -1,7 +1,9 @@
 -- One row a word seen near a pattern. Its 2×2 table divides the corpus into the positions that
 -- the windows really cover (`left_freq`) and the rest.
-create or replace macro _collodb.collocates(pattern_ids, left_reach, right_reach, min_freq, all_words)
-as table
+-- Counting documents is slow, so `doc_freq` is null unless `with_docs`.
+create or replace macro _collodb.collocates(
+    pattern_ids, left_reach, right_reach, min_freq, all_words, with_docs
+) as table
 with seen as (
     select
         id,
@@ -17,7 +19,7 @@ with seen as (
 select
     known.word,
     seen.freq,
-    seen.doc_freq,
+    if(with_docs, seen.doc_freq, null) as doc_freq,
     summed / seen.freq as mean_offset,
     _collodb.deviation(seen.freq, summed, squared) as sd_offset,
     positions as left_freq,
@@ -31,7 +33,8 @@ where seen.freq >= min_freq and (all_words or not (is_stop or is_number));
 create or replace macro collocates(phrase, "left" := 5, "right" := 5, min_freq := 3, all_words := false)
 as table
 with tables as (
-    from _collodb.collocates(_collodb.pattern(phrase), "left", "right", min_freq, all_words)
+    select * exclude (doc_freq)
+    from _collodb.collocates(_collodb.pattern(phrase), "left", "right", min_freq, all_words, false)
 )
 
 from measured(tables);

@@ -1,6 +1,7 @@
 -- One row a word or n-gram, with its counts on two sides. A relation gives each document's `side`:
 -- 1 for the part in focus, 2 for what it is set against, and 3 for neither. `size` 0 is any length.
-create or replace macro _collodb.compare(relation, size, min_freq, all_words) as table
+-- Counting documents is slow, so `doc_freq` is null unless `with_docs`.
+create or replace macro _collodb.compare(relation, size, min_freq, all_words, with_docs) as table
 with sides as materialized (
     select doc, tokens, side from query_table(relation)
 ),
@@ -39,7 +40,8 @@ runs as (
         if(n > 3, w4, 0) as w4,
         if(n > 4, w5, 0) as w5
     from _collodb.windows(scanned, 5), (select distinct n from candidates)
-    where w1 in (select w1 from candidates)
+    -- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the whole corpus.
+    where coalesce(w1 in (select distinct w1 from candidates), false)
 ),
 
 seen as (
@@ -72,7 +74,7 @@ select
     n,
     focus_freq as freq,
     against_freq,
-    focus_doc_freq as doc_freq,
+    if(with_docs, focus_doc_freq, null) as doc_freq,
     1e6 * focus_freq / focus_size as per_million,
     1e6 * against_freq / nullif(against_size, 0) as against_per_million,
     focus_size as left_freq,
@@ -92,7 +94,7 @@ with divided as (
 ),
 
 tables as (
-    select * exclude (ids) from _collodb.compare(divided, 0, min_freq, all_words)
+    select * exclude (ids, doc_freq) from _collodb.compare(divided, 0, min_freq, all_words, false)
 )
 
 from measured(tables);

@@ -37,11 +37,10 @@ spelt as (
 placed as (
     select
         *,
-        case when n > 1 then
+        case when n > 1 and len(runs) > 0 then
             list_filter(range(1, len(tokens)), lambda i: tokens[i] > 0)
         end as places
     from spelt
-    where len(runs) > 0
 )
 
 -- A run of words is a phrase only if no punctuation stood between them.

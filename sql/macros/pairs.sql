@@ -1,7 +1,9 @@
 -- One row a pair of words up to `reach` apart in a sentence. Margins and N count pairs too, since
 -- a token is in several. `word_ids`, unless null, keeps the pairs that hold one of those words.
 -- Only every `parts`th first word is counted, so that a caller can bound the memory.
-create or replace macro _collodb.pairs(reach, min_freq, all_words, word_ids, parts, part) as table
+-- Counting documents costs more than all the rest, so `doc_freq` is null unless `with_docs`.
+create or replace macro _collodb.pairs(reach, min_freq, all_words, with_docs, word_ids, parts, part)
+as table
 with known as materialized (
     select id, word
     from _collodb.lexicon(greatest(min_freq // reach, 1))
@@ -28,8 +30,10 @@ margins as materialized (
     group by id
 ),
 
+-- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the whole corpus.
 firsts as (
-    from tokens where wanted and id in (select id from known where id % parts = part)
+    from tokens
+    where wanted and id % parts = part and coalesce(id in (select id from known), false)
 ),
 
 seen as (
@@ -44,7 +48,8 @@ seen as (
         select doc, id as w1, bare[nth + distance] as w2, distance
         from firsts, range(1, reach + 1) as steps (distance)
     )
-    where w2 in (select id from known)
+    where w2 is not null
+        and coalesce(w2 in (select id from known), false)
         and (word_ids is null or list_contains(word_ids, w1) or list_contains(word_ids, w2))
     group by w1, w2
     having count(*) >= min_freq
@@ -53,7 +58,7 @@ seen as (
 select
     a.word || ' ' || z.word as ngram,
     freq,
-    doc_freq,
+    if(with_docs, doc_freq, null) as doc_freq,
     summed / freq as mean_offset,
     _collodb.deviation(freq, summed, squared) as sd_offset,
     a.leading_freq as left_freq,
@@ -68,7 +73,8 @@ cross join (select sum(leading_freq)::bigint as total from margins);
 -- One row a pair of words up to `window` apart, with its distances and every association measure.
 create or replace macro pairs("window", min_freq := 3, all_words := false) as table
 with tables as (
-    from _collodb.pairs("window", min_freq, all_words, null::integer[], 1, 0)
+    select * exclude (doc_freq)
+    from _collodb.pairs("window", min_freq, all_words, false, null::integer[], 1, 0)
 )
 
 from measured(tables);
