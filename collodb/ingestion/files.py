@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from collodb.errors import ConflictError, SourceError
+from collodb.errors import ConflictError, SourceError, UsageError
 from collodb.ingestion.arrivals import Arrival, arrive
 from collodb.ingestion.job import Ingest, Progress
 from collodb.sources.batch import ReadOptions, Split
@@ -33,6 +33,8 @@ def ingest_files(
     read: Reader = read_here,
 ) -> Summary:
     root, found = _locate(ingest, paths, options)
+    if read is not read_here and any(file.is_stream for file in found.files):
+        raise UsageError("Workers cannot read a pipe. Save it to a file, or leave out --scheduler.")
     ingest.summary.passed_over = found.passed_over
     ingest.stamps = {file.source: file.stamp for file in found.files if file.stamp}
     changed = _changed(ingest, found.files)

@@ -29,10 +29,6 @@ class _Connection(ConnectionWrapper):
             self._cleanup.close()
             super().close()
 
-    def __del__(self) -> None:
-        if hasattr(self, "_cleanup"):
-            self.close()
-
 
 def create_engine(path: str | os.PathLike[str], wait: float = 60) -> sqlalchemy.Engine:
     """A read-only engine with the p-value UDFs on every connection.
@@ -50,9 +46,13 @@ def create_engine(path: str | os.PathLike[str], wait: float = 60) -> sqlalchemy.
 
     @sqlalchemy.event.listens_for(engine, "do_execute")
     def execute(cursor: Any, statement: str, parameters: Any, context: Any) -> bool:
+        connection = context.root_connection.connection.dbapi_connection
         # Wait while another thread has the file detached, or is in the middle of a commit.
-        with context.root_connection.connection.dbapi_connection.session.database.mutex:
+        with connection.session.database.mutex:
             context.dialect.do_execute(cursor, statement, parameters, context)
+            # A half-read result would pin the file too. Any other statement makes the dialect
+            # fetch the rest.
+            connection.execute("select 1").fetchall()
         return True
 
     return engine

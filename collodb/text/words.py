@@ -1,6 +1,7 @@
 """What a word is: cutting a chunk of text into words and gaps, and folding each word."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -40,7 +41,8 @@ _PIECES = rf"""
 _GIVEN = rf"(?<![^{_BETWEEN}]){given.TOKEN}|"
 _UNSPACED_RUN = regex.compile(_UNSPACED, regex.V1)
 _FROM_THAI_ON = re.compile("[\u0e00-\u1fff\u2e80-\ud7ff\uf900-\U0010ffff]")
-_BASE64 = re.compile(r"(?<![A-Za-z0-9+/=])[A-Za-z0-9+/=]{60,}")
+_BASE64 = re.compile(r"(?<![\w+/=-])[\w+/=-]{60,}", re.ASCII)
+_NO_CAPITALS = str.maketrans("", "", string.ascii_uppercase)
 _ABBREVIATION = regex.compile(
     r"\.(?=\s)(?<=(?<![\w.'’\-])(?:[\p{Lu}--I]|Mrs?|Ms|Dr|Prof|St|Mme|Mlle|MM|vs|cf)\.)", regex.V1
 )
@@ -75,8 +77,9 @@ def _pattern(with_given: bool) -> regex.Pattern[str]:
 
 def _mask_base64(run: re.Match[str]) -> str:
     text = run[0]
-    mixed = not text.islower() and not text.isupper() and any(map(str.isdigit, text))
-    return "#" * len(text) if mixed or len(text) > 16 * MAX_WORD else text
+    capitals = len(text) - len(text.translate(_NO_CAPITALS))
+    is_random = len(text) / 6 < capitals < len(text) * 3 / 4 and any(map(str.isdigit, text))
+    return "#" * len(text) if is_random or len(text) > 16 * MAX_WORD else text
 
 
 def _segmented(pieces: list[str]) -> Iterator[str]:

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import reference
 
-from collodb.sources import batch
 from collodb.store import counting, streams, tiers
 from collodb.store.workers import Workers
 
@@ -41,7 +40,7 @@ def test_any_sequence_of_changes(index, seed, monkeypatch):
                 # Small sizes make many batches, commits and slices out of a small corpus.
                 patch.setattr(tiers, "SLICE", rng.choice([256, 1 << 20]))
                 patch.setattr(streams, "BLOCK", rng.choice([100, 1 << 20]))
-                patch.setattr(batch, "BATCH_DOCUMENTS", rng.choice([2, 1000]))
+                patch.setattr("collodb.sources.rows.BATCH_DOCUMENTS", rng.choice([2, 1000]))
                 size = rng.choice([1000, 1 << 30])
                 patch.setattr(Workers, "group_size", lambda *_, size=size: size)
                 # Leave the changes pending, as a kill would; or merge them at once.
