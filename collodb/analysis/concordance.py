@@ -112,4 +112,5 @@ def _edges(
 
 def _cut(data: bytes, starts: Ints, stops: Ints) -> pa.Array:
     pieces = (data[a:b].decode() for a, b in zip(starts.tolist(), stops.tolist(), strict=True))
-    return pa.array([" ".join(given.plain(piece).split()) for piece in pieces], pa.string())
+    # A ready-made token's notes are recognised whole only with the space that follows them.
+    return pa.array([" ".join(given.plain(piece + " ").split()) for piece in pieces], pa.string())

@@ -1,0 +1,72 @@
+import pytest
+from explore import naive
+
+from collodb.errors import UsageError
+
+
+def oracle(rows, phrase, left, right):
+    found = naive.neighbours(rows, phrase, left, right)
+    positions, total = sum(map(len, found.values())), naive.freq(rows, "*")
+    return {
+        word: naive.described(seen, positions, naive.freq(rows, word), total)
+        for word, seen in found.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("phrase", "left", "right"),
+    [
+        ("market", 5, 5),
+        ("new", 1, 7),
+        ("stock market", 4, 0),
+        ("cure * cancer", 6, 2),
+        ("* for", 2, 2),
+    ],
+)
+def test_equals_the_oracle(corpus, assert_rows, phrase, left, right):
+    found = corpus.index.collocates(
+        phrase, left=left, right=right, min_freq=1, limit=0, all_words=True, where=corpus.where
+    )
+    assert_rows(found.to_pylist(), "word", oracle(corpus.rows, phrase, left, right))
+
+
+def test_floor_stop_words_and_order(changed, assert_rows):
+    wanted = oracle(changed.rows, "market", 5, 5)
+    wanted = {w: row for w, row in wanted.items() if row["freq"] >= 12 and w not in naive.STOP}
+    found = changed.index.collocates("Market", measure="doc_freq", min_freq=12, limit=0).to_pylist()
+    assert_rows(found, "word", wanted)
+    assert [r["word"] for r in found] == sorted(wanted, key=lambda w: (-wanted[w]["doc_freq"], w))
+
+
+def test_a_position_counts_once_and_windows_end_with_the_sentence(index):
+    index.add(["far away. cat, sees cat runs. far away"])
+    found = index.collocates("cat", min_freq=1).to_pylist()
+    assert [(r["word"], r["freq"], r["mean_offset"], r["left_freq"]) for r in found] == [
+        ("runs", 1, 1, 2),
+        ("sees", 1, 1, 2),
+    ]
+
+
+def test_macros_work_without_collodb(changed, plain_sql, assert_rows):
+    sql = """from collocates('Stock market', "left" := 2, min_freq := 1, all_words := true)"""
+    assert_rows(plain_sql(changed.index, sql), "word", oracle(changed.rows, "stock market", 2, 5))
+    seen = [offset for _, offset in naive.neighbours(changed.rows, "cure", 5, 5)["cancer"]]
+    assert plain_sql(changed.index, "from offsets('cure', 'cancer')") == [
+        {"offset": offset, "freq": seen.count(offset)} for offset in range(-5, 6) if offset
+    ]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "options", "remedy"),
+    [
+        ("market", {"left": -1}, "--left must be from 0"),
+        ("market", {"left": 0, "right": 0}, "Raise --left or --right"),
+        ("market", {"measure": "llr; drop"}, "Choose from"),
+        ("market", {"min_freq": 0}, "--min-freq"),
+        ("mark*", {}, "one whole word"),
+        (" ", {}, "no word"),
+    ],
+)
+def test_bad_options(built, phrase, options, remedy):
+    with pytest.raises(UsageError, match=remedy):
+        built.collocates(phrase, **options)

@@ -1,0 +1,99 @@
+import re
+
+import pytest
+import reference
+from explore import naive
+
+from collodb.analysis import concordance
+from collodb.text import given
+
+ORDERS = {
+    "document": lambda line: 0,
+    "left": lambda line: line[1][::-1],
+    "right": lambda line: line[3],
+    "node": lambda line: line[2] + line[3],
+}
+
+
+def words(row):
+    sides = (re.findall(r"\w+", row[side].lower()) for side in ("left", "node", "right"))
+    return (row["doc_id"], *sides)
+
+
+def parts(table):
+    return [(row["left"], row["node"], row["right"]) for row in table.to_pylist()]
+
+
+@pytest.mark.parametrize("sort", ORDERS)
+@pytest.mark.parametrize("phrase", ["market", "cure * cancer", "* york *"])
+def test_equals_the_oracle(corpus, phrase, sort):
+    wanted = sorted(naive.lines(corpus.rows, phrase, 3, 4), key=ORDERS[sort])
+    assert len(wanted) > 17
+    for limit in (0, 17):
+        found = corpus.index.kwic(
+            phrase, left=3, right=4, sort=sort, limit=limit, where=corpus.where
+        )
+        assert list(map(words, found.to_pylist())) == wanted[: limit or None]
+        assert int(found.schema.metadata[b"hits"]) == len(wanted)
+
+
+def test_hits_equal_freq(changed, monkeypatch):
+    monkeypatch.setattr(concordance, "BATCH", 25)
+    monkeypatch.setattr(concordance, "FEW", 3)
+    counts = reference.stored(changed.index)
+    with changed.index as index:
+        for gram in sorted(counts, key=counts.get, reverse=True)[:120:8]:
+            assert len(index.kwic(gram, limit=0)) == counts[gram][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "wanted"),
+    [
+        (
+            "Non. « La COUR\n d’appel », dit-il ! Oui.",
+            "cour d'appel",
+            ("La", "COUR d’appel", "», dit-il !"),
+        ),
+        ("One two three, (Mr. Fox) ran off fast", "fox", ("three, (Mr.", "Fox", ") ran off")),
+        ("他们来了。我们喜欢北京大学。", "喜欢", ("我们", "喜欢", "北京大学。")),
+        ("The ﬁrst Café\u0301s", "first", ("The", "ﬁrst", "Café\u0301s")),
+        (
+            given.write(
+                [
+                    [
+                        ("He", "he", "PRON", True),
+                        ("ran", "run", "VERB", False),
+                        ("!", "!", "PUNCT", True),
+                    ]
+                ]
+            ),
+            "ran",
+            ("He", "ran", "!"),
+        ),
+    ],
+)
+def test_original_wording(index, text, phrase, wanted):
+    index.add([text])
+    ((left, node, right),) = parts(index.kwic(phrase, left=2, right=2))
+    assert (left.removeprefix("« "), node, right) == wanted
+
+
+def test_phrases_overlap_but_do_not_cross_punctuation(index):
+    index.add(["ha ha ha, ha"], max_n=1)
+    assert parts(index.kwic("ha ha")) == [("", "ha ha", "ha, ha"), ("ha", "ha ha", ", ha")]
+    assert len(index.kwic("ha, ha")) == len(index.kwic("unseen")) == 0
+
+
+def test_macro_works_without_collodb(changed, plain_sql):
+    sql = """from kwic('new * times', "right" := 2) order by doc_id, sentence, position"""
+    found = plain_sql(changed.index, sql)
+    assert list(map(words, found)) == naive.lines(changed.rows, "new * times", 6, 2)
+    texts = {row["id"]: row["text"] for row in changed.rows}
+    assert all(row["text"] in texts[row["doc_id"]] and "times" in row["text"] for row in found)
+
+
+def test_command_aligns_the_lines_and_counts_the_rest(cli, built, rows):
+    result = cli("kwic", built.path, "knock", "--limit", 5)
+    assert f"5 of {naive.freq(rows, 'knock')} hits" in result.stderr
+    header, *lines = result.stdout.splitlines()
+    assert [line[header.index("node") :][:5] for line in lines] == ["knock"] * 5
