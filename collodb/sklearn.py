@@ -1,0 +1,110 @@
+"""A scikit-learn transformer from texts to counts of their words and phrases."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from collodb.errors import UsageError, require
+from collodb.index import Index
+from collodb.retrieval import features
+from collodb.store.settings import Settings
+
+require("sklearn", "sklearn")
+
+from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
+from sklearn.utils.validation import check_is_fitted  # noqa: E402
+
+if TYPE_CHECKING:
+    from sklearn.utils import Tags
+
+
+class PhraseVectorizer(TransformerMixin, BaseEstimator):
+    """Like `CountVectorizer`, but its n-grams are the phrases that `tag` would join.
+
+    `max_n`, `keep_case`, `normalize` and `language` are those of `Index.add`; `min_freq`,
+    `threshold` and the stop words those of `Index.tag`. `words` adds the content words.
+
+    A fitted vectorizer carries its index, the training texts included, as the bytes `index_`.
+    So it leaves no file behind, and can go on with `partial_fit` after being pickled.
+    """
+
+    def __init__(
+        self,
+        *,
+        max_n: int = 3,
+        min_freq: int = 2,
+        threshold: float = 0.3,
+        words: bool = True,
+        keep_case: bool = False,
+        normalize: str | None = None,
+        language: str | None = None,
+        stopwords: Iterable[str] | None = None,
+        extra_stopwords: Iterable[str] | None = None,
+    ) -> None:
+        self.max_n = max_n
+        self.min_freq = min_freq
+        self.threshold = threshold
+        self.words = words
+        self.keep_case = keep_case
+        self.normalize = normalize
+        self.language = language
+        self.stopwords = stopwords
+        self.extra_stopwords = extra_stopwords
+
+    def fit(self, X: Iterable[str], y: object = None) -> Self:
+        """Learn the columns from these texts alone."""
+        return self._learn(X, None)
+
+    def partial_fit(self, X: Iterable[str], y: object = None) -> Self:
+        """Learn what `fit` would from all the texts so far. The columns may move."""
+        return self._learn(X, getattr(self, "index_", None))
+
+    def fit_transform(self, X: Iterable[str], y: object = None) -> sparse.csr_matrix:
+        texts = _texts(X)
+        return self.fit(texts).transform(texts)
+
+    def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
+        check_is_fitted(self)
+        return features.counts(_texts(X), list(self.vocabulary_), self.tokenizer_)
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        check_is_fitted(self)
+        return np.array(list(self.vocabulary_), dtype=object)
+
+    def _learn(self, documents: Iterable[str], before: bytes | None) -> Self:
+        texts = _texts(documents)
+        with tempfile.TemporaryDirectory() as folder:
+            index = Index(Path(folder, "index.duckdb"))
+            if before:
+                index.path.write_bytes(before)
+            index.add(
+                texts or [""],
+                max_n=self.max_n,
+                keep_case=self.keep_case,
+                normalize=self.normalize,
+                language=self.language,
+            )
+            with index._reading(None, self.stopwords, self.extra_stopwords) as session:
+                names = features.names(session, self.min_freq, self.threshold, self.words)
+                self.tokenizer_ = Settings.load(session).tokenizer()
+            self.index_ = index.path.read_bytes()
+        self.vocabulary_ = {name: column for column, name in enumerate(names)}
+        return self
+
+    def __sklearn_tags__(self) -> "Tags":
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _texts(documents: Iterable[str]) -> list[str]:
+    texts = list(documents)
+    is_table = getattr(documents, "ndim", 1) != 1
+    if isinstance(documents, str) or is_table or not all(isinstance(t, str) for t in texts):
+        raise UsageError("X must be a list or one column of strings, one for each document.")
+    return list(map(str, texts))

@@ -1,0 +1,34 @@
+-- One row a term in a document, for a relation of `doc_id`, `sentence` and `words`.
+-- `grams` holds the pooled counts of at least their n-grams. A weight needs no other term's, so
+-- a condition on `doc_id` or `term` is applied before anything is counted.
+create or replace macro _collodb.weighted_terms(relation, vocabulary, grams) as table
+with known_terms as (
+    select
+        n, w1, w2, w3, w4, w5, term, freq as corpus_freq,
+        ln((corpus_size + 1) / least(greatest(doc_freq, 1), corpus_size))
+            * case when n = 1 then 1 when doc_freq > 1 then 3 else 2.5 end
+            * if('g' in shape, 0.5, 1) * linkage
+            * sqrt(nounness * closure) * topicality as prior
+    from _collodb.candidates(grams, vocabulary),
+        (select greatest(count(*), 1) as corpus_size from _collodb.documents)
+),
+
+found as (
+    select
+        doc_id, sentence, term, prior, corpus_freq, n, w1, w2, w3, w4, w5,
+        before in (select id from query_table(vocabulary) where is_content)
+            or after in (select id from query_table(vocabulary) where is_content and not is_elided)
+            as is_nested
+    from _collodb.spans(relation, vocabulary)
+    join known_terms using (n, w1, w2, w3, w4, w5)
+)
+
+select
+    doc_id,
+    term,
+    count(*) as freq,
+    max(prior) * sqrt(count(*) * (count(*) - 0.95 * count_if(is_nested)) / (1 + min(sentence)))
+        as weight,
+    any_value(columns('^(n|w[1-5]|corpus_freq)$'))
+from found
+group by doc_id, term;

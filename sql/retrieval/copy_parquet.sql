@@ -1,0 +1,1 @@
+copy (from main.{relation}) to {path} (format parquet, compression zstd);

@@ -1,0 +1,3 @@
+select
+    (select coalesce(sum(tokens), 0)::bigint from _collodb.documents) as tokens,
+    _collodb.next_commit() - 1 as commit;

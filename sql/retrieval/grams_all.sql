@@ -1,0 +1,1 @@
+from _collodb.pooled_counts(vocabulary, $min_freq)
