@@ -17,6 +17,8 @@ CONNECT_SECONDS = 10
 
 
 class Cluster(Workers):
+    coarseness = 8
+
     def __init__(
         self, scheduler: Any, wait: float, threads: int | None, memory_limit: str | int | None
     ) -> None:
@@ -41,7 +43,11 @@ class Cluster(Workers):
             self.stop()
             raise
         self.width = sum(worker["nthreads"] for worker in workers)
-        self._cluster_memory = sum(worker["memory_limit"] or self.memory for worker in workers)
+        theirs = sum(worker["memory_limit"] or self.memory for worker in workers)
+        self.count_size = theirs // 4
+        # The text stays on the workers. Its vocabularies come here, at about a tenth of its size,
+        # which is what bounds a commit on a large cluster.
+        self.text_size = min(theirs // 12, self.memory // 2)
 
     def require_workers(self) -> list[dict[str, Any]]:
         deadline = time.monotonic() + self.patience
@@ -56,11 +62,6 @@ class Cluster(Workers):
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
         futures = (a.future if isinstance(a, _Remote) else a for a in arguments)
         return _Remote(self, self.client.submit(function, *futures, pure=False))
-
-    def group_size(self, max_n: int) -> int:
-        # The text and its counts stay on the workers. Their vocabularies come here, at about a
-        # tenth of the text's size, which is what bounds a group on a large cluster.
-        return min(self._cluster_memory // (5 * max_n), self.memory // 2)
 
     def read(self, splits: Iterable[Split]) -> Iterator[Arrival]:
         """Have the workers read, and keep the texts there."""

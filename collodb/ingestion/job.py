@@ -78,8 +78,7 @@ class Ingest:
         group: list[Arrival] = []
         size, read, began = 0, 0, time.monotonic()
         for arrival in arrivals:
-            limit = self.workers.group_size(self.settings.max_n)
-            limit = limit if self.eager else min(limit, PROBE)
+            limit = self.workers.text_size if self.eager else min(self.workers.text_size, PROBE)
             overdue = time.monotonic() - began > PATIENCE
             if size and (size + arrival.header.weight > limit or overdue):
                 self._commit(group, last=False)

@@ -93,5 +93,5 @@ def _adopt(content: tuple[pa.Table, pa.Table], chosen: Ints | None, _: Tokenizer
         forms=None if stream.forms is None else places[len(stream.words) :],
         offsets=stream.offsets,
         documents=np.unique(stream.documents, return_inverse=True)[1],
-        sentences=block["text"].combine_chunks(),
+        sentences=streams.whole(block["text"]),
     )

@@ -1,7 +1,9 @@
 """The steps of a commit, which holds whole documents together with their counts."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from operator import methodcaller
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
@@ -32,33 +34,46 @@ def write(
 
     `parts` is emptied on the way, to free its memory.
     """
-    table = tiers.destination(session, last)
     ids = _word_ids(session, [workers.submit(getattr, p.encoded, "vocabulary") for p in parts])
     blocks = [workers.submit(_sentences, *part, own) for part, own in zip(parts, ids, strict=True)]
     parts.clear()
-    counted = [workers.submit(count_block, block, max_n) for block in blocks]
-    lengths = [workers.submit(_lengths, block) for block in blocks]
+    bare = [workers.submit(methodcaller("drop_columns", "text"), block) for block in blocks]
+    lengths = [workers.submit(_lengths, block) for block in bare]
     sentences = tiers.Appender(session, "sentences", workers.writers)
     while blocks:
         sentences.add(blocks.pop(0).result())
     sentences.flush()
-    tiers.add(session, workers, counted, max_n, table)
+    add_counts(session, workers, (bare.pop(0) for _ in range(len(bare))), max_n, last)
     return pa.concat_tables(task.result() for task in lengths)
 
 
-def recount(session: Session, workers: Workers, max_n: int, documents: str, sign: int = 1) -> None:
-    """Add the counts of stored documents, or with a negative sign take them away."""
-    tasks = (
-        (streams.weight(block), workers.submit(count_block, block, max_n, sign))
-        for block in streams.blocks(session, documents)
-    )
-    for group, last in grouped(tasks, workers.group_size(max_n)):
-        tiers.add(session, workers, group, max_n, tiers.destination(session, last))
+def add_counts(
+    session: Session,
+    workers: Workers,
+    blocks: Iterable[pa.Table | Task],
+    max_n: int,
+    last: bool = True,
+    sign: int = 1,
+) -> None:
+    """Count blocks of sentences, as many at a time as fit in memory, and add or subtract them."""
+    counted: deque[Task] = deque()
+
+    def sizes() -> Iterator[Task]:
+        for block in blocks:
+            counted.append(workers.submit(_count, block, max_n, sign))
+            yield workers.submit(_size, counted[-1])
+
+    weighed = ((size, counted.popleft()) for size in workers.results(sizes()))
+    for group, final in grouped(weighed, workers.count_size):
+        tiers.add(session, workers, group, max_n, tiers.destination(session, last and final))
+        group.clear()
+        if not (last and final):
+            pa.default_memory_pool().release_unused()
 
 
 def delete(session: Session, workers: Workers, max_n: int) -> None:
     """Take the documents of the temporary table `leaving` out of the index."""
-    recount(session, workers, max_n, "temp.leaving", sign=-1)
+    add_counts(session, workers, streams.blocks(session, "temp.leaving"), max_n, sign=-1)
     session.run("store/delete_documents")
 
 
@@ -82,12 +97,16 @@ def grouped(weighed: Iterable[tuple[int, T]], limit: int) -> Iterator[tuple[list
         yield group, True
 
 
-def count_block(block: pa.Table, max_n: int, sign: int = 1) -> dict[int, Counts]:
+def _count(block: pa.Table, max_n: int, sign: int) -> dict[int, Counts]:
     counts = count(streams.stream(block), max_n)
     if sign < 0:
         for column in chain.from_iterable((c.freq, c.doc_freq) for c in counts.values()):
             np.negative(column, out=column)
     return counts
+
+
+def _size(counts: dict[int, Counts]) -> int:
+    return sum(c.nbytes for n in counts.values() for c in (*n.words, n.freq, n.doc_freq))
 
 
 def _word_ids(session: Session, vocabularies: Sequence[Task]) -> list[Ints]:

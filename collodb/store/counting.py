@@ -109,7 +109,7 @@ class _Step(NamedTuple):
 
 
 def _pack(columns: Sequence[Ints]) -> tuple[Keys, list[_Step]]:
-    """Rows as integer keys in the same order. A prefix that leaves no room gives way to its rank."""
+    """Rows as integers in the same order. A prefix that leaves no room gives way to its rank."""
     widths = [int(column.max(initial=0)).bit_length() for column in columns]
     keys: Keys = columns[0].astype(np.uint32 if sum(widths) <= 32 else np.uint64)
     used, steps = widths[0], [_Step(widths[0], None)]

@@ -25,7 +25,7 @@ def rebuild(session: Session, workers: Workers, wishes: dict[str, Any]) -> None:
                 (block["text"].nbytes, _part(workers, block, tokenizer))
                 for block in streams.blocks(session, text=True)
             )
-            for group, last in commit.grouped(parts, workers.group_size(settings.max_n)):
+            for group, last in commit.grouped(parts, workers.text_size):
                 low, high = int(group[0].docs[0]), int(group[-1].docs[-1])
                 session.run("store/clear_sentences", low=low, high=high)
                 lengths = commit.write(session, workers, group, settings.max_n, last)

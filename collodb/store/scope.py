@@ -7,7 +7,7 @@ query works on it unchanged, and gives what an index of just those documents wou
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from collodb.store import commit, conditions, schema, tiers
+from collodb.store import commit, conditions, schema, streams, tiers
 from collodb.store.session import Session
 from collodb.store.settings import Settings
 from collodb.store.workers import Workers
@@ -43,7 +43,7 @@ def subcorpus(session: Session, documents: str) -> Iterator[None]:
     with session.attached(None, read_only=False) as catalog:
         mirror(session, catalog, documents)
         try:
-            commit.recount(session, workers, max_n, "_collodb.documents")
+            commit.add_counts(session, workers, streams.blocks(session), max_n)
             tiers.settle(session, workers)
         finally:
             workers.stop()

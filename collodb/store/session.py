@@ -96,17 +96,20 @@ class Session:
         An Arrow table among the values is a relation of that name; any other binds to `$name`.
         """
         script = statements.text(name, **parts or {})
-        tables = {key: value for key, value in values.items() if isinstance(value, pa.Table)}
+        streams = {
+            key: _Stream(value) for key, value in values.items() if isinstance(value, pa.Table)
+        }
         with self._translating():
             try:
-                for key, table in tables.items():
-                    self.cursor.register(key, _Stream(table))
+                for key, stream in streams.items():
+                    self.cursor.register(key, stream)
                 for statement in self.cursor.extract_statements(script):
                     wanted = {key: values[key] for key in statement.named_parameters}
                     self.cursor.execute(statement, wanted)
                 return self.cursor.to_arrow_table()
             finally:
-                for key in tables:
+                for key, stream in streams.items():
+                    del stream.table  # an open transaction keeps the dropped view, and so its rows
                     with suppress(duckdb.Error):
                         self.cursor.unregister(key)
 

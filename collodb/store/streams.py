@@ -15,9 +15,6 @@ if TYPE_CHECKING:
 BLOCK = 1_300_000
 """Tokens in a block."""
 
-BYTES_PER_TOKEN = 6
-"""About what a token weighs as text."""
-
 
 def blocks(
     session: Session, documents: str = "_collodb.documents", text: bool = False
@@ -25,11 +22,19 @@ def blocks(
     """Rows of `_collodb.sentences`, in order, for the `doc`s of a relation that has `tokens`."""
     parts = {"documents": documents, "text": ", text" if text else ""}
     for bounds in session.rows("store/blocks", parts, size=BLOCK):
-        yield session.table("store/block", parts, **bounds)
+        block = session.table("store/block", parts, **bounds).combine_chunks()
+        # They are stored in order and nearly always arrive so, which spares sorting the text.
+        places = block["doc"].to_numpy() << 32 | block["sentence"].to_numpy()
+        yield block if (places[1:] > places[:-1]).all() else block.take(places.argsort())
+
+
+def whole(column: pa.ChunkedArray) -> pa.Array:
+    """As one array; `combine_chunks` would copy even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def stream(block: pa.Table) -> Stream:
-    words, forms = block["words"].combine_chunks(), block["forms"].combine_chunks()
+    words, forms = whole(block["words"]), whole(block["forms"])
     return Stream(
         words=words.flatten().to_numpy(),
         forms=None if forms.null_count else forms.flatten().to_numpy(),
@@ -38,16 +43,11 @@ def stream(block: pa.Table) -> Stream:
     )
 
 
-def weight(block: pa.Table) -> int:
-    """About how many bytes of text the block stands for."""
-    return sum(len(chunk.values) for chunk in block["words"].chunks) * BYTES_PER_TOKEN
-
-
 def texts(block: pa.Table) -> "Texts":
     """The documents' text, from a block that was read with it."""
     from collodb.text.encoding import Texts
 
-    sentences = block["text"].combine_chunks()
+    sentences = whole(block["text"])
     edges = np.frombuffer(sentences.buffers()[1], np.int32, len(sentences) + 1)
     first = np.unique(block["doc"].to_numpy(), return_index=True)[1]
     return Texts(sentences.buffers()[2][: edges[-1]].to_pybytes(), edges[[*first, -1]])

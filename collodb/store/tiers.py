@@ -72,7 +72,8 @@ def add(
     if session.row("store/settings")["normalize"]:
         session.run("store/add_spellings", changes=total(SPELLINGS).result().arrow())
     mass = np.abs(words.freq).cumsum()
-    cuts = words.words[0][mass.searchsorted(np.arange(SLICE, mass.max(initial=0), SLICE))]
+    step = SLICE * workers.coarseness
+    cuts = words.words[0][mass.searchsorted(np.arange(step, mass.max(initial=0), step))]
     edges = np.unique([0, *cuts, 2**31 - 1]).tolist()
     slices = (total(n, *edge) for n in range(2, max_n + 1) for edge in pairwise(edges))
     _write(session, workers, slices, table)

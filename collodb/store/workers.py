@@ -22,6 +22,9 @@ class Task(Protocol):
 class Workers:
     """Threads. NumPy, Arrow and DuckDB all leave the interpreter free while they work."""
 
+    coarseness = 1
+    """How many times larger than usual to make tasks, where each has a cost of its own."""
+
     def __init__(self, threads: int | None = None, memory_limit: str | int | None = None) -> None:
         if threads is not None and threads < 1:
             raise UsageError("--threads must be 1 or more.")
@@ -31,6 +34,11 @@ class Workers:
         # A thread at work needs about 100 MB.
         self.width = min(self.threads, max(2, self.memory >> 28))
         self.writers = min(self.width, 8)
+        spare = max(self.memory - (200 << 20) - self.width * (80 << 20), 250 << 20)
+        self.text_size = spare // 8
+        """The bytes of text in one commit."""
+        self.count_size = spare // 3
+        """The bytes of counts to hold before adding them up."""
         self._pool = ThreadPoolExecutor(self.width, "collodb")
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
@@ -55,18 +63,13 @@ class Workers:
         while started:
             yield started.popleft().result()
 
-    def group_size(self, max_n: int) -> int:
-        """How many bytes of text, with their counts, fit in memory for one commit."""
-        spare = self.memory * 3 // 4 - (150 << 20) - self.width * (50 << 20)
-        return max(spare, 64 << 20) // (2 * max(max_n, 3) + 3 * max(max_n - 3, 0))
-
     def stop(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
     @contextmanager
     def running(self, session: Session) -> Iterator[None]:
         """Hold DuckDB to its share of the threads and memory, and stop the threads after."""
-        session.run("store/limit", threads=self.writers, memory=f"{self.memory // 4}B")
+        session.run("store/limit", threads=self.writers, memory=f"{self.memory // 5}B")
         session.database.begin_turn()
         try:
             yield

@@ -62,7 +62,7 @@ class Tokenizer:
 
     def form(self, piece: str) -> str:
         """A word's folded spelling, or the kind of a gap."""
-        form = given.read(piece)[0]
+        form = given.read(piece)[0] if given.MARK in piece else piece
         if words.is_word(form):
             return words.fold(form, self.keep_case)
         return words.gap_kind(piece) if form is piece else words.BREAK

@@ -60,8 +60,8 @@ def cut(chunks: list[str]) -> list[str]:
     """Put SEPARATOR between the words and gaps of each chunk. Each keeps its length in bytes."""
     if not chunks:
         return []
-    text = _BETWEEN.join(chunks).replace(SEPARATOR, "\1")
-    text = _BASE64.sub(_mask_base64, text)
+    masked = [_BASE64.sub(_mask_base64, chunk) if len(chunk) >= 60 else chunk for chunk in chunks]
+    text = _BETWEEN.join(masked).replace(SEPARATOR, "\1")
     # The point after "Mr" or an initial ends a phrase, as a comma would, but no sentence.
     text = _ABBREVIATION.sub(",", text, concurrent=False)
     pieces = _pattern(given.MARK in text).findall(text, concurrent=False)

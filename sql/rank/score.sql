@@ -17,7 +17,7 @@ tables as (
         (select sum(freq)::bigint from _collodb.words) as total
     from wanted
     left join known as own on ids = [own.w1, own.w2, own.w3, own.w4, own.w5][:own.n]
-    left join known as head on ids[:-2] = [head.w1, head.w2, head.w3, head.w4][:head.n]
+    left join known as head on ids[:-2] = [head.w1, head.w2, head.w3, head.w4, head.w5][:head.n]
     left join (from known where n = 1) as tail on tail.w1 = ids[-1]
 ),
 

@@ -20,7 +20,8 @@ def test_top_is_the_view_in_order(built, measure):
         if measure in measures.P_VALUES
         else f"{measure} desc"
     )
-    sql = f"from significance semi join collocations using (ngram) where n = 2 order by {order}, ngram"
+    listed = "from significance semi join collocations using (ngram) where n = 2"
+    sql = f"{listed} order by {order}, ngram"
     with built:
         found, wanted = built.top(measure=measure, limit=7), built.query(sql + " limit 7")
     assert (
@@ -108,6 +109,12 @@ def test_score(built, rows):
         )
     with pytest.raises(UsageError, match="--max-n 4"):
         built.score("new york times market")
+
+
+def test_score_of_the_longest_phrases(index):
+    index.add(["a b c d e", "a b c d f", "a b c d"], max_n=5)
+    found = index.score("a b c d e", "a b c d").select(["freq", "left_freq"]).to_pydict()
+    assert found == {"freq": [1, 3], "left_freq": [3, 3]}
 
 
 def test_stems_show_as_they_were_written(index):

@@ -1,7 +1,6 @@
 """What the benchmark scripts share: arguments, timed processes, and rows of a Markdown table."""
 
 import argparse
-import os
 import subprocess
 import sys
 import time
@@ -20,18 +19,24 @@ class Run(NamedTuple):
     gigabytes: float
 
 
+# A child's peak memory starts from its parent's, so a small process stands in between.
+LAUNCHER = """
+import os, subprocess, sys, time
+began = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9)
+sys.exit(bool(status))
+"""
+
+
 def run(*command):
     """Time a whole process."""
-    began = time.perf_counter()
-    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with subprocess.Popen(list(map(str, command)), **pipes) as process:
-        errors = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-    if status:
-        sys.exit(f"{command} failed:\n{errors.decode()}")
-    cpu = usage.ru_utime + usage.ru_stime
-    return Run(time.perf_counter() - began, cpu, usage.ru_maxrss * 1024 / 1e9)
+    words = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
+    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return Run(*map(float, done.stdout.split()))
 
 
 def timed(function, *arguments, **options):

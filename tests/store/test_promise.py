@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 import reference
 
-from collodb.store import counting, streams, tiers
-from collodb.store.workers import Workers
+from collodb.ingestion import job
+from collodb.store import commit, counting, streams, tiers
+
+
+def one_by_one(weighed, _, grouped=commit.grouped):
+    return grouped(weighed, 0)
 
 
 def assert_equals_recount(index, texts, max_n):
@@ -41,8 +45,8 @@ def test_any_sequence_of_changes(index, seed, monkeypatch):
                 patch.setattr(tiers, "SLICE", rng.choice([256, 1 << 20]))
                 patch.setattr(streams, "BLOCK", rng.choice([100, 1 << 20]))
                 patch.setattr("collodb.sources.rows.BATCH_DOCUMENTS", rng.choice([2, 1000]))
-                size = rng.choice([1000, 1 << 30])
-                patch.setattr(Workers, "group_size", lambda *_, size=size: size)
+                patch.setattr(job, "PATIENCE", rng.choice([0, 20]))
+                patch.setattr(commit, "grouped", rng.choice([commit.grouped, one_by_one]))
                 # Leave the changes pending, as a kill would; or merge them at once.
                 for step in rng.choice([(), (), ("absorb",), ("absorb", "settle")]):
                     patch.setattr(tiers, step, lambda *_, **__: None)
