@@ -26,5 +26,6 @@ reaches as (
 )
 
 select doc, words[if(distance < 0, start, stop) + distance] as id, distance
-from reaches, range(-left_reach, right_reach + 1) as steps (distance)
+-- DuckDB takes an `unnest` for one row, so it never stores the other side of this product.
+from reaches, (select unnest(range(-left_reach, right_reach + 1)) as distance)
 where distance != 0 and if(distance < 0, -distance <= back, distance <= forward);

@@ -46,7 +46,8 @@ seen as (
         sum(distance * distance) as squared
     from (
         select doc, id as w1, bare[nth + distance] as w2, distance
-        from firsts, range(1, reach + 1) as steps (distance)
+        -- DuckDB takes an `unnest` for one row, so it never stores the other side of this product.
+        from firsts, (select unnest(range(1, reach + 1)) as distance)
     )
     where w2 is not null
         and coalesce(w2 in (select id from known), false)

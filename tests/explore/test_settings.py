@@ -74,3 +74,11 @@ def test_commands_give_the_methods_rows(cli, built):
     ]:
         printed = cli(words[0], built.path, *words[1:], "--format", "json").stdout
         assert json.loads(printed) == table.to_pylist() != []
+
+
+def test_a_corpus_that_is_one_long_sentence(index):
+    """A plan that copies the sentence for each of its words would need gigabytes."""
+    index.add(["red wine and white wine " * 6000])
+    assert column(index.collocates("wine", left=1, right=0), "freq") == [6000, 6000]
+    assert column(index.kwic("wine", sort="right", right=1, limit=2), "right") == ["", "and"]
+    assert column(index.top(window=1, word="red", limit=1), "freq") == [6000]
