@@ -19,11 +19,14 @@ def choose(session: Session, where: str, table: str) -> None:
 def select(session: Session, name: str, expression: str, parts: dict[str, str]) -> None:
     """Run a statement in which `{expression}` is the user's, over the relation `{fielded}`."""
     known = fields(session)
-    named = [field for field in known if _mentions(expression, field)]
-    columns = "".join(f", {_column(session, field)}" for field in named)
+    # SQL names ignore case, so one source's "Year" and another's "year" are one column.
+    named: dict[str, list[str]] = {}
+    for field in known:
+        if _mentions(expression, field):
+            named.setdefault(field.lower(), []).append(field)
+    columns = "".join(f", {_column(session, spellings)}" for spellings in named.values())
     # Metadata wins over a built-in column of the same name: it is what the user's file shows.
-    taken = {field.lower() for field in named}
-    built_in = ", ".join(column for column in BUILT_IN if column not in taken)
+    built_in = ", ".join(column for column in BUILT_IN if column not in named)
     fielded = statements.text("store/fielded", columns=built_in + columns)
     try:
         session.require_select(f"select 1 where ({expression}\n)")
@@ -44,10 +47,10 @@ def _mentions(expression: str, field: str) -> bool:
     return bool(field) and bool(re.search(rf"(?<!\w){spelt}(?!\w)", expression, re.IGNORECASE))
 
 
-def _column(session: Session, field: str) -> str:
-    pointer = "/" + field.replace("~", "~0").replace("/", "~1")
-    kind = session.row("store/field_type", pointer=pointer)["type"]
-    value = f"metadata ->> {statements.literal(pointer)}"
+def _column(session: Session, spellings: list[str]) -> str:
+    pointers = ("/" + field.replace("~", "~0").replace("/", "~1") for field in spellings)
+    value = f"coalesce({', '.join(f'metadata ->> {statements.literal(p)}' for p in pointers)})"
+    kind = session.row("store/field_type", {"value": value})["type"]
     if kind != "varchar":
         value = f"try_cast(nullif({value}, '') as {kind})"
-    return f"{value} as {statements.identifier(field)}"
+    return f"{value} as {statements.identifier(spellings[0])}"

@@ -10,7 +10,6 @@ import re
 import tempfile
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -47,11 +46,9 @@ class Database:
         self._users = self._depth = 0
         self._writable: bool | None = None
         self._turn_began = self._freed = time.monotonic()
+        self._spill = tempfile.TemporaryDirectory(prefix="collodb-")  # readable by this user alone
         self.owner = duckdb.connect(
-            config={
-                "autoinstall_known_extensions": False,
-                "temp_directory": str(Path(tempfile.gettempdir(), f"collodb-{uuid.uuid4().hex}")),
-            }
+            config={"autoinstall_known_extensions": False, "temp_directory": self._spill.name}
         )
         pvalues.register(self.owner)
 
@@ -69,6 +66,7 @@ class Database:
             if not self._users:
                 del self._open[self.path]
                 self.owner.close()
+                self._spill.cleanup()
                 return
         # A thread that has the mutex will do this itself when it is done.
         if self.mutex.acquire(blocking=False):

@@ -1,6 +1,6 @@
 -- The narrowest type that holds every value of a field. A number such as 007 stays text.
 with found as (
-    select distinct metadata ->> $pointer as value from _collodb.documents
+    select distinct {value} as value from _collodb.documents
 )
 
 select

@@ -177,3 +177,8 @@ def test_metadata_is_typed(tmp_path, values, where, wanted):
     index = collodb.Index(tmp_path / "i.duckdb")
     index.add([{"id": i, "text": "a", "x": value} for i, value in enumerate(values)])
     assert index.query("from documents", where=where)["doc_id"].to_pylist() == wanted
+
+
+def test_field_names_ignore_case(index):
+    index.add([{"text": "a", "Year": 1}, {"text": "b", "year": "2"}, {"text": "c", "year": 0}])
+    assert len(index.query("from documents", where="year >= 1")) == 2
