@@ -18,10 +18,10 @@ def best(
 
     Ties break by the first of the columns `kept`.
     """
-    values["with_docs"] = measure == "doc_freq"
-    counted = ["doc_freq"] if values["with_docs"] else []
+    counted = ["doc_freq"] if measure == "doc_freq" else []
     parts = {
-        "tables": statements.text(tables),
+        # As a bound value, it would come too late for DuckDB to drop the count from its plan.
+        "tables": statements.text(tables, with_docs=str(bool(counted))),
         "kept": ", ".join([*kept, *counted]),
         "text": kept[0],
         "statistic": measures.statistic(measure),

@@ -1,1 +1,1 @@
-from _collodb.collocates($ids, $left, $right, $min_freq, $all_words, $with_docs)
+from _collodb.collocates($ids, $left, $right, $min_freq, $all_words, {with_docs})

@@ -30,8 +30,9 @@ join _collodb.lexicon(min_freq) as known using (id)
 where seen.freq >= min_freq and (all_words or not (is_stop or is_number));
 
 -- One row a word seen near a phrase, with its offsets and every association measure.
-create or replace macro collocates(phrase, "left" := 5, "right" := 5, min_freq := 3, all_words := false)
-as table
+create or replace macro collocates(
+    phrase, "left" := 5, "right" := 5, min_freq := 3, all_words := false
+) as table
 with tables as (
     select * exclude (doc_freq)
     from _collodb.collocates(_collodb.pattern(phrase), "left", "right", min_freq, all_words, false)

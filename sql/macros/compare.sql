@@ -87,7 +87,8 @@ where focus_freq >= min_freq;
 
 -- One row a word or n-gram of the documents that meet `where`, set against the others that meet
 -- `against`. Both are conditions on `documents`.
-create or replace macro compare("where", against := true, min_freq := 3, all_words := false) as table
+create or replace macro compare("where", against := true, min_freq := 3, all_words := false)
+as table
 with divided as (
     select doc, tokens, case when "where" then 1 when against then 2 else 3 end as side
     from (select *, sources[1] as source from _collodb.documents)

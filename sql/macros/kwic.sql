@@ -12,7 +12,9 @@ select
     array_to_string(node_words, ' ') as node,
     array_to_string(right_words, ' ') as "right",
     -- Ready-made tokens are stored with their lemmas and tags.
-    trim(regexp_replace(text, '(\x{FDD0}[^\x{FDD0}]*){2}\x{FDD0}(\x{FDD1} )?', '', 'g'), e' \n') as text
+    trim(
+        regexp_replace(text, '(\x{FDD0}[^\x{FDD0}]*){2}\x{FDD0}(\x{FDD1} )?', '', 'g'), e' \n'
+    ) as text
 from _collodb.contexts(found, "left", "right")
 join _collodb.sentences using (doc, sentence)
 join _collodb.documents using (doc);
