@@ -120,6 +120,8 @@ def _chunk_starts(texts: Texts) -> NDArray[np.int32]:
     wide = np.flatnonzero(begins[1:-1] & (data[1:] >= 0xC2)) + 1
     code = sum(data[wide + i].astype(np.int32) << (16 - 8 * i) for i in range(3))
     begins[wide[(code >> 8 == 0xC2A0) | np.isin(code, _WIDE_SPACES)]] = False
+    if b"\x1b" in texts.data:  # so must a terminal's colour code
+        begins[1:][data == 0x1B] = False
     begins[texts.offsets] = True
     return np.flatnonzero(begins).astype(np.int32)
 

@@ -42,6 +42,7 @@ _GIVEN = rf"(?<![^{_BETWEEN}]){given.TOKEN}|"
 _UNSPACED_RUN = regex.compile(_UNSPACED, regex.V1)
 _FROM_THAI_ON = re.compile("[\u0e00-\u1fff\u2e80-\ud7ff\uf900-\U0010ffff]")
 _BASE64 = re.compile(r"(?<![\w+/=-])[\w+/=-]{60,}", re.ASCII)
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _NO_CAPITALS = str.maketrans("", "", string.ascii_uppercase)
 _ABBREVIATION = regex.compile(
     r"\.(?=\s)(?<=(?<![\w.'’\-])(?:[\p{Lu}--I]|Mrs?|Ms|Dr|Prof|St|Mme|Mlle|MM|vs|cf)\.)", regex.V1
@@ -62,6 +63,7 @@ def cut(chunks: list[str]) -> list[str]:
         return []
     masked = [_BASE64.sub(_mask_base64, chunk) if len(chunk) >= 60 else chunk for chunk in chunks]
     text = _BETWEEN.join(masked).replace(SEPARATOR, "\1")
+    text = _COLOUR.sub(lambda code: " " * len(code[0]), text)
     # The point after "Mr" or an initial ends a phrase, as a comma would, but no sentence.
     text = _ABBREVIATION.sub(",", text, concurrent=False)
     pieces = _pattern(given.MARK in text).findall(text, concurrent=False)

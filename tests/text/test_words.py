@@ -33,7 +33,7 @@ def read(text, keep_case=False, normalize=None, language=None):
         ("a\n \nb\r\n\r\nc\n\u00a0\nd \u00a0\ne\r\nf", ["a", "b", "c", "d e f"]),
         ("ＡＢＣ１ İstanbul Straße", ["abc1 istanbul straße"]),
         ("zero\u200bwidth \ufeffmark left\u200e right", ["zero width mark left right"]),
-        ("nul\0byte and \x1b[31mred", ["nul | byte and | | 31mred"]),
+        ("nul\0byte and \x1b[31mred\x1b[0m ink", ["nul | byte and red ink"]),
         ("good 👍🏽 night ❤️ all", ["good | night | all"]),
         ("東京タワーはTokyo2020", ["東京タワー は tokyo2020"]),
         ("x" * 129 + " " + "y" * 128, ["y" * 128]),
