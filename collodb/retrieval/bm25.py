@@ -23,8 +23,12 @@ Floats = NDArray[np.float64]
 K1, B = 1.5, 0.75
 PHRASE_WEIGHT = 0.2
 """What a pair of the query's words counts for, beside a word's 1."""
+OPENING_WEIGHT = 0.2
+"""What a word adds by being in the first sentence, which is often a title."""
+BURST = 0.25
+"""The power of a word's mean count, in the documents that hold it, by which its IDF is raised."""
 DEPTH = 50
-"""In how many of the best documents phrases are scored."""
+"""In how many of the best documents phrases and first sentences are scored."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Corpus:
         mean = max(self.lengths.sum(), 1) / max(len(self.docs), 1)
         self._damping = K1 * (1 - B + B * self.lengths / mean)
         self.words: dict[str, dict[int, str]] = {}
+        self.weight: dict[str, float] = {}
         self._counts: dict[str, tuple[Ints, Floats]] = {}
 
     def load(self, stems: Iterable[str]) -> None:
@@ -60,11 +65,12 @@ class Corpus:
             docs, freqs = counts.of(found[stem], "doc", "freq")
             docs, which = np.unique(docs, return_inverse=True)
             self._counts[stem] = self.docs.searchsorted(docs), np.bincount(which, freqs)
+            self.weight[stem] = self._weigh(self._counts[stem][1])
 
-    def idf(self, stem: str) -> float:
-        """Lucene's form, which is never negative."""
-        holding = len(self._counts[stem][0])
-        return float(np.log1p((len(self.docs) - holding + 0.5) / (holding + 0.5)))
+    def _weigh(self, freqs: Floats) -> float:
+        """Lucene's IDF, raised for a word that recurs where it occurs, as a topic does."""
+        idf = np.log1p((len(self.docs) - len(freqs) + 0.5) / (len(freqs) + 0.5))
+        return float(idf * ((freqs.sum() + 1) / (len(freqs) + 1)) ** BURST)
 
     def saturated(self, rows: Ints, freqs: Floats | Ints) -> Floats:
         return freqs * (K1 + 1) / (freqs + self._damping[rows])
@@ -73,7 +79,7 @@ class Corpus:
         scores = np.zeros(len(self.docs))
         for stem, weight in query.words.items():
             rows, freqs = self._counts[stem]
-            scores[rows] += weight * self.idf(stem) * self.saturated(rows, freqs)
+            scores[rows] += weight * self.weight[stem] * self.saturated(rows, freqs)
         return scores
 
     def best(self, rows: Ints, scores: Floats, limit: int | None) -> Hits:
@@ -105,6 +111,14 @@ class Places:
         self.at = {stem: np.sort(places.of(corpus.words[stem], "at")[0]) for stem in stems}
         """Each occurrence's index in `sentences` and its place there, as one integer."""
 
+    def opening_scores(self, query: Query, rows: Ints) -> Floats:
+        scores, docs = np.zeros(len(rows)), self.corpus.docs[rows] << 32
+        for stem, weight in query.words.items():
+            holding = self.sentences[self.at[stem] >> 32]
+            opens = holding.searchsorted(docs, "right") > holding.searchsorted(docs)
+            scores += OPENING_WEIGHT * weight * self.corpus.weight[stem] * opens
+        return scores
+
     def phrase_scores(self, query: Query, rows: Ints) -> Floats:
         """A phrase takes the mean IDF of its words."""
         corpus, scores = self.corpus, np.zeros(len(rows))
@@ -113,7 +127,7 @@ class Places:
             near = second.searchsorted(first + pair.reach, "right") > second.searchsorted(first)
             held = self.rows[first[near] >> 32]
             freqs = held.searchsorted(rows, "right") - held.searchsorted(rows)
-            idf = (corpus.idf(pair.first) + corpus.idf(pair.second)) / 2
+            idf = (corpus.weight[pair.first] + corpus.weight[pair.second]) / 2
             scores += PHRASE_WEIGHT * weight * idf * corpus.saturated(rows, freqs)
         return scores
 
@@ -135,7 +149,10 @@ def rank(
         found.append(corpus.best(rows, scores[rows], limit and max(limit, DEPTH)))
     places = Places(corpus, stems, [hits.rows[: placed and max(placed, DEPTH)] for hits in found])
     for query, hits in zip(queries, found, strict=True):
-        hits.scores[:DEPTH] += places.phrase_scores(query, hits.rows[:DEPTH])
+        rows = hits.rows[:DEPTH]
+        hits.scores[:DEPTH] += places.phrase_scores(query, rows) + places.opening_scores(
+            query, rows
+        )
     return [corpus.best(hits.rows, hits.scores, limit) for hits in found], places
 
 

@@ -14,7 +14,7 @@ from collodb.store.phrases import id_list
 HITS, WORDS, PHRASES = 10, 30, 10
 SHARE = 1.0
 """What the added terms weigh together, beside the query's own 1."""
-SHARPNESS = 4
+SHARPNESS = 8
 """A hit counts by its score, as a share of the best, to this power."""
 
 Term = TypeVar("Term", str, Pair)

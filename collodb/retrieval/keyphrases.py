@@ -48,10 +48,9 @@ def of_texts(session: Session, texts: Sequence[str], min_freq: int, limit: int |
     ids = found["id"].to_numpy()
     used, first = np.unique(encoded.words, return_index=True)
     spelt = used if encoded.forms is None else encoded.forms[first]
-    is_number = [not any(map(str.isalpha, key)) for key in keys.take(used).to_pylist()]
-    unseen = pa.table(
-        {"id": ids[used], "word": keys.take(spelt), "key": keys.take(used), "is_number": is_number}
-    ).filter(found["is_unseen"].take(used))
+    unseen = pa.table({"id": ids[used], "word": keys.take(spelt), "key": keys.take(used)}).filter(
+        found["is_unseen"].take(used)
+    )
     numbers = encoded.documents
     sentences = pa.table(
         {

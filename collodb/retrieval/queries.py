@@ -18,6 +18,9 @@ from collodb.text.tokenizer import Tokenizer
 Queries = str | os.PathLike[str] | Mapping[Any, str]
 """A file of JSON lines with `id` and `text`, or each id's text."""
 
+PROSE = 32
+"""Past this many words outside quotes, a query is a pasted passage, and quotes do not bind."""
+
 _QUOTED = re.compile(r'["“«]([^"“”«»]*)["”»]')
 
 
@@ -48,7 +51,8 @@ def parse(text: str, tokenizer: Tokenizer, stems: Stems) -> Query:
         for (start, first), (stop, second) in pairwise(placed)
         if first != second and all(keys[start:stop])
     ]
-    quoted = [phrase_keys(phrase, tokenizer) for phrase in _QUOTED.findall(text)]
+    is_prose = len(_QUOTED.sub(" ", text).split()) > PROSE
+    quoted = [phrase_keys(phrase, tokenizer) for phrase in _QUOTED.findall(text) if not is_prose]
     return Query(
         dict(Counter(stem for _, stem in placed)),
         dict(Counter(pairs)),

@@ -18,7 +18,7 @@ def best_sentences(places: Places, query: Query, exact: Sequence[Ints], rows: In
     """For each document, the first sentence with the most of the query, or of its quotes."""
     weights = np.zeros(len(places.sentences))
     for stem, weight in query.words.items():
-        weights[np.unique(places.at[stem] >> 32)] += weight * places.corpus.idf(stem)
+        weights[np.unique(places.at[stem] >> 32)] += weight * places.corpus.weight[stem]
     for sentences in exact:
         weights[np.isin(places.sentences, sentences)] += weights.max(initial=0) + 1
     edges = zip(places.rows.searchsorted(rows), places.rows.searchsorted(rows + 1), strict=True)
@@ -26,6 +26,10 @@ def best_sentences(places: Places, query: Query, exact: Sequence[Ints], rows: In
     for nth, (start, stop) in enumerate(edges):
         if start < stop:
             chosen[nth] = places.sentences[start + weights[start:stop].argmax()]
+    if exact:
+        # A quote of function words alone has no places.
+        quoting = np.isin(chosen, np.concatenate(exact))
+        chosen = np.where(quoting, chosen, exact[0][exact[0].searchsorted(chosen >> 32 << 32)])
     return chosen
 
 
@@ -50,8 +54,8 @@ def _cut(text: str, query: Query, corpus: Corpus, tokenizer: Tokenizer) -> str:
     for chunk in words.cut([chunk + " " for chunk in text.split(" ")]):
         for piece in chunk.split(words.SEPARATOR):
             for stem in corpus.stems[tokenizer.key(piece).strip()]:
-                if stem in query.words and corpus.idf(stem) > rarest:
-                    rarest, match = corpus.idf(stem), place
+                if stem in query.words and corpus.weight[stem] > rarest:
+                    rarest, match = corpus.weight[stem], place
             place += len(piece)
     start = max(0, min(match - LEAD, len(text) - WIDTH))
     if start:

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+from pyarrow import parquet
+from scipy import sparse
+
+import collodb
+
+
+def actions(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize("values", ["weight", "freq"])
+def test_the_matrix_is_document_terms(built, rows, tmp_path, values):
+    file, beside = built.export("matrix", tmp_path / "m.npz", values=values, min_freq=1).files
+    matrix, labels = sparse.load_npz(file).todok(), json.loads(beside.read_text())
+    assert labels["doc_id"] == sorted(row["id"] for row in rows)
+    found = {(labels["doc_id"][r], labels["term"][c]): value for (r, c), value in matrix.items()}
+    view = built.query("from document_terms").to_pylist()
+    assert found == {(row["doc_id"], row["term"]): row[values] for row in view}
+
+
+def test_synonyms_keep_the_words(built, cli):
+    lines = cli("export", built.path, "synonyms").stdout.splitlines()
+    assert "new york times => new york times, new_york_times" in lines
+    assert [line.partition(" =>")[0] for line in lines] == built.tagger().phrases
+
+
+def test_bulk_lines_follow_changes(index, cli):
+    index.add([{"id": name, "text": "red wine"} for name in ("same", "edited", "gone", "back")])
+    since = index.export("elasticsearch").commit
+    index.remove("gone", "back")
+    index.add([{"id": "edited", "text": "cider"}, {"id": "back", "text": "the"}], replace=True)
+    words = "export", index.path, "elasticsearch", "--index", "n", "--field", "k", "--since", since
+    assert actions(cli(*words).stdout) == [
+        line
+        for name, terms in {"back": [], "edited": ["cider"], "gone": []}.items()
+        for line in ({"update": {"_index": "n", "_id": name}}, {"doc": {"k": terms}})
+    ]
+    *_, upserted, deleted = actions(cli(*words, "--upsert", "--delete").stdout)
+    assert upserted["doc_as_upsert"] and deleted == {"delete": {"_index": "n", "_id": "gone"}}
+    whole = index.export("elasticsearch")
+    assert [a["update"]["_id"] for a in actions(whole.text)[::2]] == ["back", "edited", "same"]
+    assert index.export("elasticsearch", since=whole.commit).text == ""
+
+
+@pytest.mark.parametrize("where", [None, "year = 2001"])
+def test_parquet_holds_every_public_relation(built, tmp_path, where):
+    files = {
+        file.stem: file for file in built.export("parquet", tmp_path / "it's", where=where).files
+    }
+    assert files.keys() >= {"documents", "unigrams", "ngrams", "significance", "document_terms"}
+    for name in ("unigrams", "terms", "collocations"):
+        wanted = built.query(f"from {name}", where=where).to_pylist()
+        assert sorted(parquet.read_table(files[name]).to_pylist(), key=str) == sorted(
+            wanted, key=str
+        )
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "remedy"),
+    [
+        ("xml", {}, "Choose from"),
+        ("matrix", {}, "--output"),
+        ("synonyms", {"since": 0}, "is for elasticsearch"),
+        ("elasticsearch", {"since": 99}, "last commit"),
+        ("parquet", {"output": "unused", "relation": "words"}, "Choose from"),
+    ],
+)
+def test_mistakes_name_the_remedy(built, kind, options, remedy):
+    with pytest.raises(collodb.UsageError, match=remedy):
+        built.export(kind, **options)
+
+
+@pytest.mark.parametrize("kind", ["matrix", "synonyms", "parquet"])
+def test_the_index_is_never_the_output(built, kind):
+    with pytest.raises(collodb.UsageError):
+        built.export(kind, built.path)
+    assert len(built.terms())

@@ -1,0 +1,85 @@
+import json
+import pickle
+import random
+import re
+
+import pytest
+import reference
+
+
+def naive(words, phrases):
+    """Best first, where a phrase ranks with the best inside it and then goes before it."""
+    matches = []
+    for rank, phrase in enumerate(phrases):
+        best = min(r for r, other in enumerate(phrases) if f" {other} " in f" {phrase} ")
+        n = len(phrase.split())
+        starts = [i for i in range(len(words)) if words[i : i + n] == phrase.split()]
+        matches += [(best, -n, rank, start) for start in starts]
+    gaps, taken = [" "] * len(words), set()
+    for _, n, _, start in sorted(matches):
+        if taken.isdisjoint(span := range(start, start - n)):
+            taken.update(span)
+            gaps[start : span[-1]] = "_" * (len(span) - 1)
+    return "".join(word + gap for word, gap in zip(words, gaps, strict=True)).strip()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_overlaps_are_chosen_as_a_naive_greedy_would(built, seed):
+    rng = random.Random(seed)
+    drawn = (" ".join(rng.choices("abc", k=rng.randint(2, 4))) for _ in range(12))
+    phrases = list(dict.fromkeys(drawn))
+    lines = [rng.choices("abc", k=rng.randrange(30)) for _ in range(50)]
+    found = built.tag(map(" ".join, lines), phrases=phrases)
+    assert list(found) == [naive(words, phrases) for words in lines]
+
+
+def test_only_the_gaps_in_phrases_change(built, rows):
+    tagger = pickle.loads(pickle.dumps(built.tagger()))
+    assert tagger("The New  York\nTimes; stock, market é stock market") == (
+        "The New_York_Times; stock, market é stock_market"
+    )
+    for row, tagged in zip(rows, tagger.each(rows), strict=True):
+        assert tagged | {"text": row["text"]} == row
+        assert re.split(r"[\s_]+", tagged["text"]) == re.split(r"\s+", row["text"])
+    frozen = built.tagger(phrases=["état civil", "a, b"], delimiter="·")
+    assert frozen("L’état civil, a, b") == "L’état·civil, a, b"
+
+
+def test_lines_stay_lines_and_json_keeps_its_other_fields(built, cli, tmp_path):
+    assert cli("tag", built.path, stdin="red\nwine\n\nred wine").stdout == "red\nwine\n\nred_wine"
+    line = '{"n":1.10000000000000000001,"a":{"b":"red wine"},"text":"red wine"}\n'
+    source = tmp_path / "in.jsonl"
+    source.write_text(line + '{"text": null, "x": NaN}\n')
+    first, second = cli("tag", built.path, source).stdout.splitlines()
+    assert first == line.strip().replace('"text":"red wine', '"text":"red_wine')
+    assert json.loads(second)["text"] is None
+    assert '"b":"red_wine"' in cli("tag", built.path, source, "--text-field", "a.b").stdout
+    assert "also being read" in cli("tag", built.path, source, "-o", source, code=2).stderr
+    assert "line 2" in cli("tag", built.path, stdin=line + "{oops\n", code=1).stderr
+    assert "--text-field" in cli("tag", built.path, stdin='{"body": "x"}\n', code=1).stderr
+
+
+@pytest.mark.parametrize("name", ["list.csv", "list.jsonl", "list.json", "list.parquet"])
+def test_the_output_of_terms_is_a_frozen_list(built, cli, tmp_path, name):
+    cli("terms", built.path, "--limit", 1, "-o", tmp_path / name)
+    best = built.terms(limit=1)["term"][0].as_py()
+    assert built.tagger(phrases=tmp_path / name).phrases == [best]
+
+
+def test_a_frozen_list_outlasts_changes(index, rows, tmp_path):
+    index.add(rows)
+    text = reference.text(random.Random(3), 200)
+    before = index.tag(text)
+    index.export("phrases", tmp_path / "phrases.txt")
+    index.remove(where="true")
+    assert index.tag(text, phrases=tmp_path / "phrases.txt") == before != index.tag(text)
+
+
+def test_a_pipe_is_answered_line_by_line_without_holding_the_index(index, rows, spawn):
+    index.add(rows)
+    process = spawn("tag", index.path, stdin=-1)
+    process.stdin.write("the stock market\n")
+    process.stdin.flush()
+    assert process.stdout.readline() == "the stock_market\n"
+    index.wait = 0
+    assert index.add(["more"]).added == 1
