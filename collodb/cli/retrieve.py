@@ -133,7 +133,8 @@ def search(
     if format != "trec" and (format or not output or output.suffix not in (".trec", ".run")):
         Printer(format, output).write(index.search(**options))
         return
-    hits = index.search(**options | {"snippet": False}).to_pydict()
+    options["snippet"] = False
+    hits = index.search(**options).to_pydict()
     names = hits.get("query_id", ["1"] * len(hits["rank"]))
     with opened(output) as stream:
         for row in zip(names, hits["doc_id"], hits["rank"], hits["score"], strict=True):

@@ -64,8 +64,9 @@ class Corpus:
         for stem in new:
             docs, freqs = counts.of(found[stem], "doc", "freq")
             docs, which = np.unique(docs, return_inverse=True)
-            self._counts[stem] = self.docs.searchsorted(docs), np.bincount(which, freqs)
-            self.weight[stem] = self._weigh(self._counts[stem][1])
+            totals = np.bincount(which, freqs).astype(np.float64)
+            self._counts[stem] = self.docs.searchsorted(docs), totals
+            self.weight[stem] = self._weigh(totals)
 
     def _weigh(self, freqs: Floats) -> float:
         """Lucene's IDF, raised for a word that recurs where it occurs, as a topic does."""
@@ -120,7 +121,7 @@ class Places:
         return scores
 
     def phrase_scores(self, query: Query, rows: Ints) -> Floats:
-        """A phrase takes the mean IDF of its words."""
+        """A phrase takes the mean weight of its words."""
         corpus, scores = self.corpus, np.zeros(len(rows))
         for pair, weight in query.pairs.items():
             first, second = self.at[pair.first], self.at[pair.second]

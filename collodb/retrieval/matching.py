@@ -70,7 +70,7 @@ class Matcher:
         held, places = _look_up(edges, leading)
         roots = np.where(held, places, -1).astype(np.int32).take(text.words)
         starts = np.flatnonzero(roots >= 0)
-        nodes = roots[starts].astype(np.int64)
+        nodes: Ints = roots[starts].astype(np.int64)
         for size in range(1, len(self._levels) + 1):
             if size > 1:
                 edges, phrases = deeper[size - 2]

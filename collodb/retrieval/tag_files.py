@@ -42,7 +42,7 @@ def _stream(tagger: Tagger, paths: Sequence[str], input_format: str | None) -> I
         for nth, path in enumerate(paths, 1):
             if path == "-":
                 # Without reading ahead, a line that comes down a pipe is answered at once.
-                jobs = _jobs(tagger, sys.stdin.buffer.read1, "stdin", input_format)  # type: ignore[attr-defined]
+                jobs = _jobs(tagger, sys.stdin.buffer.read1, "stdin", input_format)  # type: ignore[union-attr]
                 blocks: Iterator[bytes] = (job() for job in jobs)
                 yield from _ended(blocks, nth < len(paths))
             else:

@@ -1,4 +1,5 @@
--- A word without its elided function word, one of `heads`: l'état is état. One letter is a suffix.
+-- A word without its elided function word, one of `heads`: l'état is état.
+-- A single letter after the apostrophe is an ending, not a word.
 create or replace macro _collodb.bare(word, heads) as
     case
         when '''' not in word then word

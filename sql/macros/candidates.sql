@@ -16,7 +16,9 @@ with lettered as not materialized (
 ),
 
 ended as (
-    select *, case n when 1 then w1 when 2 then w2 when 3 then w3 when 4 then w4 else w5 end as last_id
+    select
+        *,
+        case n when 1 then w1 when 2 then w2 when 3 then w3 when 4 then w4 else w5 end as last_id
     from query_table(relation)
     where last_id in (select id from query_table(vocabulary) where is_content)
 ),
@@ -26,7 +28,7 @@ shaped as (
         ended.*,
         concat_ws(' ', a.bare, b.word, c.word, d.word, e.word) as term,
         concat('c', b.letters, c.letters, d.letters, e.letters) as shape,
-        if('l' in shape or 'd' in shape, 0.1, 1)::double as linkage,
+        if('l' in shape or 'd' in shape or a.role = 'numeral', 0.1, 1)::double as linkage,
         a.nounness * z.nounness as nounness,
         sqrt(a.topicality * z.topicality) as topicality,
         a.loyalty,

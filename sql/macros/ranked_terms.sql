@@ -46,8 +46,9 @@ select
     n::integer as n,
     freq,
     coalesce(recounted.doc_freq, kept.doc_freq) as doc_freq,
+    -- The divisor is 2 for each content word past the second.
     freq * sqrt((0.05 + 0.95 * freedom) * finality) * nounness * loyalty * linkage
-        / 2 ** (length(replace(shape, 'c', 'cc')) - length(shape) - 2) as score,
+        / 2 ** (length(shape) - length(replace(shape, 'c', '')) - 2) as score,
     if(shape = repeat('c', n), 'open', 'compositional') as kind,
     left_freq,
     right_freq,

@@ -1,6 +1,6 @@
 -- One row a word of a relation shaped like the lexicon, with the part it can play in a term.
 -- A word and its elided forms share a `pool`: the id of the commonest, shown as `bare`.
--- `role` is that of the function word that it is, or that is elided before it.
+-- `role` is its own as a marker, or that of the function word elided before it.
 create or replace macro _collodb.roles(relation) as table
 with stripped as (
     select
@@ -35,4 +35,4 @@ select
 from pooled
 left join _collodb.markers
     on markers.word = lower(if(is_elided, split_part(pooled.word, '''', 1), pooled.word))
-    and (is_elided or is_stop);
+    and (is_elided or is_stop or role = 'numeral');
