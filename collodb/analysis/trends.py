@@ -71,12 +71,7 @@ def _periods(session: Session, by: str, per: str | None, where: str | None) -> s
 
 def _date_field(session: Session, fields: list[str]) -> str | None:
     """The field that `--by year` or `--by month` means, where no field has that name."""
-    pointers = {field: "/" + field.replace("~", "~0").replace("/", "~1") for field in fields}
-    dated = [
-        field
-        for field, pointer in pointers.items()
-        if session.row("store/field_type", pointer=pointer)["type"] in ("date", "timestamp")
-    ]
+    dated = [f for f in fields if conditions.field_type(session, f) in ("date", "timestamp")]
     if len(dated) > 1:
         raise UsageError(
             f"Several fields hold dates: {', '.join(dated)}. "

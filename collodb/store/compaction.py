@@ -22,7 +22,7 @@ def compact(session: Session, workers: Workers) -> None:
         session.cursor.checkpoint()
         try:
             discard(draft)
-            with session.attached(draft, read_only=False) as catalog:
+            with session.attached(draft) as catalog:
                 shutil.copymode(path, draft)
                 session.run("store/copy", {"source": CATALOG, "target": catalog})
         except BaseException:

@@ -1,6 +1,7 @@
 """`--where`: a SQL condition on documents, with their metadata as typed columns."""
 
 import re
+from collections.abc import Iterable
 
 from collodb.errors import QueryError, UsageError
 from collodb.store import statements
@@ -47,10 +48,18 @@ def _mentions(expression: str, field: str) -> bool:
     return bool(field) and bool(re.search(rf"(?<!\w){spelt}(?!\w)", expression, re.IGNORECASE))
 
 
-def _column(session: Session, spellings: list[str]) -> str:
+def field_type(session: Session, *spellings: str) -> str:
+    """The narrowest SQL type that holds every value of a field."""
+    return session.row("store/field_type", {"value": _value(spellings)})["type"]
+
+
+def _value(spellings: Iterable[str]) -> str:
     pointers = ("/" + field.replace("~", "~0").replace("/", "~1") for field in spellings)
-    value = f"coalesce({', '.join(f'metadata ->> {statements.literal(p)}' for p in pointers)})"
-    kind = session.row("store/field_type", {"value": value})["type"]
+    return f"coalesce({', '.join(f'metadata ->> {statements.literal(p)}' for p in pointers)})"
+
+
+def _column(session: Session, spellings: list[str]) -> str:
+    value, kind = _value(spellings), field_type(session, *spellings)
     if kind != "varchar":
         value = f"try_cast(nullif({value}, '') as {kind})"
     return f"{value} as {statements.identifier(spellings[0])}"

@@ -31,7 +31,7 @@ def current_views(session: Session) -> Iterator[None]:
     if schema.is_current(session.cursor):
         yield
     else:
-        with session.attached(None, read_only=False) as catalog:
+        with session.attached() as catalog:
             mirror(session, catalog)
             yield
 
@@ -40,7 +40,7 @@ def current_views(session: Session) -> Iterator[None]:
 def subcorpus(session: Session, documents: str) -> Iterator[None]:
     """Make names resolve in a fresh count of the `doc`s of a relation."""
     max_n, workers = Settings.load(session).max_n, Workers()
-    with session.attached(None, read_only=False) as catalog:
+    with session.attached() as catalog:
         mirror(session, catalog, documents)
         try:
             commit.add_counts(session, workers, streams.blocks(session), max_n)

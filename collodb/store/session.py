@@ -2,6 +2,7 @@
 
 import re
 import uuid
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,9 @@ import pyarrow as pa
 from collodb.errors import CollodbError, QueryError, StorageError
 from collodb.store import schema, statements
 from collodb.store.database import CATALOG, Database
+
+# DuckDB 2 recommends `sql` over `execute` for Arrow, but that plans each statement twice.
+warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
 
 _STORAGE = (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException)
 
@@ -64,11 +68,11 @@ class Session:
             yield
 
     @contextmanager
-    def attached(self, path: Path | None, read_only: bool) -> Iterator[str]:
-        """Another database for the length of the block; in memory if there is no path."""
+    def attached(self, path: Path | None = None) -> Iterator[str]:
+        """A new database for the length of the block; in memory if there is no path."""
         name, before = f"other_{uuid.uuid4().hex}", self.catalog
         where = statements.literal(str(path or ":memory:"))
-        self.run("store/attach", {"path": where, "catalog": name, "read_only": str(read_only)})
+        self.run("store/attach_new", {"path": where, "catalog": name})
         try:
             with self._translating():
                 yield name

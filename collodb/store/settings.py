@@ -91,7 +91,7 @@ def create(session: Session, settings: Settings) -> None:
         raise StorageError(f"Cannot create {path}: its folder does not exist.")
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
     try:
-        with session.attached(draft, read_only=False) as catalog:
+        with session.attached(draft) as catalog:
             session.use(catalog)
             schema.create_tables(session.cursor)
             session.cursor.begin()

@@ -1,2 +1,1 @@
--- The storage version is pinned so that a file made with DuckDB 2 still opens in 1.5.
-attach {path} as {catalog} (type duckdb, read_only {read_only}, storage_version 'v1.4.0');
+attach {path} as {catalog} (type duckdb, read_only {read_only});

@@ -22,7 +22,7 @@ def test_plain_duckdb_reads_the_views(built, rows):
     with duckdb.connect(built.path, read_only=True) as plain:
         for view in VIEWS:
             assert plain.sql(f"from {view}").fetchall(), view
-        assert plain.sql("select count(*) from documents").fetchone() == (len(rows),)
+        assert plain.sql("select count(*) from documents").fetchall() == [(len(rows),)]
         assert not plain.sql(
             "select table_name, column_name from duckdb_columns() "
             "where schema_name = 'main' and not internal and comment is null"
