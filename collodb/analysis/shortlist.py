@@ -20,7 +20,6 @@ def best(
     """
     counted = ["doc_freq"] if measure == "doc_freq" else []
     parts = {
-        # As a bound value, it would come too late for DuckDB to drop the count from its plan.
         "tables": statements.text(tables, with_docs=str(bool(counted))),
         "kept": ", ".join([*kept, *counted]),
         "text": kept[0],

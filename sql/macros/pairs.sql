@@ -10,30 +10,19 @@ with known as materialized (
     where id > 0 and (all_words or not (is_stop or is_number) or list_contains(word_ids, id))
 ),
 
-tokens as not materialized (
-    select doc, bare, unnest(bare) as id, generate_subscripts(bare, 1) as nth, wanted
-    from (
-        select
-            doc,
-            list_filter(words, lambda id: id > 0) as bare,
-            word_ids is null or list_has_any(words, word_ids) as wanted
-        from _collodb.sentences
-    )
-),
-
 margins as materialized (
     select
         id,
         sum(least(reach, len(bare) - nth))::bigint as leading_freq,
         sum(least(reach, nth - 1))::bigint as trailing_freq
-    from tokens
+    from _collodb.placed_words(null::integer[])
     group by id
 ),
 
 -- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the whole corpus.
 firsts as (
-    from tokens
-    where wanted and id % parts = part and coalesce(id in (select id from known), false)
+    from _collodb.placed_words(word_ids)
+    where id % parts = part and coalesce(id in (select id from known), false)
 ),
 
 seen as (
