@@ -53,6 +53,8 @@ def top(session: Session, options: Ranking) -> pa.Table:
     independent = options.basis == "positions" and n == 3
     if measure == "llr_independent" and not independent:
         raise UsageError("llr_independent needs -n 3 --basis positions.")
+    if measure == "spread":
+        raise UsageError("spread needs --window, as in --window 5.")
     measures.require(measure, "llr_independent")
     settings = Settings.load(session)
     require_length(settings, n)
