@@ -12,7 +12,7 @@ from scipy import sparse
 from collodb.errors import UsageError, require
 from collodb.index import Index
 from collodb.retrieval import features
-from collodb.store.settings import Settings
+from collodb.store import statements
 
 require("sklearn", "sklearn")
 
@@ -89,11 +89,18 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
                 normalize=self.normalize,
                 language=self.language,
             )
-            with index._reading(None, self.stopwords, self.extra_stopwords) as session:
-                names = features.names(session, self.min_freq, self.threshold, self.words)
-                self.tokenizer_ = Settings.load(session).tokenizer()
-            self.index_ = index.path.read_bytes()
-        self.vocabulary_ = {name: column for column, name in enumerate(names)}
+            chosen: dict[str, Any] = {
+                "stopwords": self.stopwords,
+                "extra_stopwords": self.extra_stopwords,
+            }
+            tagger = index.tagger(min_freq=self.min_freq, threshold=self.threshold, **chosen)
+            names = set(tagger.phrases)
+            if self.words:
+                sql = statements.text("retrieval/content_words")
+                rows = index.query(sql, {"min_freq": self.min_freq}, **chosen)
+                names.update(rows["term"].to_pylist())
+            self.index_, self.tokenizer_ = index.path.read_bytes(), tagger.tokenizer
+        self.vocabulary_ = {name: column for column, name in enumerate(sorted(names))}
         return self
 
     def __sklearn_tags__(self) -> "Tags":

@@ -1,21 +1,12 @@
-"""A corpus's words and phrases as the columns of a matrix, and texts as its rows."""
+"""Texts as the rows of a matrix whose columns are listed words and phrases."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from collodb.retrieval import matching, terms
-from collodb.store.session import Session
+from collodb.retrieval import matching
 from collodb.text.tokenizer import Tokenizer
-
-
-def names(session: Session, min_freq: int, threshold: float, words: bool) -> list[str]:
-    """The phrases that `tag` would join and, with `words`, the content words; in order of text."""
-    found = terms.phrase_list(session, min_freq, threshold)
-    if words:
-        found += session.table("retrieval/content_words", min_freq=min_freq)["term"].to_pylist()
-    return sorted(set(found))
 
 
 def counts(texts: Sequence[str], columns: Sequence[str], tokenizer: Tokenizer) -> sparse.csr_matrix:

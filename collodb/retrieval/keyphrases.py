@@ -52,9 +52,11 @@ def of_texts(session: Session, texts: Sequence[str], min_freq: int, limit: int |
         found["is_unseen"].take(used)
     )
     numbers = encoded.documents
+    sizes = np.add.reduceat(encoded.words > 0, encoded.offsets[:-1], dtype=np.int64)
     sentences = pa.table(
         {
             "doc_id": numbers + 1,
+            "tokens": np.bincount(numbers, sizes).astype(np.int64)[numbers],
             "sentence": np.arange(len(numbers)) - numbers.searchsorted(numbers),
             "words": pa.ListArray.from_arrays(encoded.offsets, ids[encoded.words]),
         }

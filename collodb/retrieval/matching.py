@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from collodb.retrieval.elision import unelided
@@ -28,10 +30,10 @@ class Matcher:
     def __init__(self, phrases: Sequence[str], tokenizer: Tokenizer) -> None:
         listed = encoded(phrases, tokenizer)
         keys = listed.vocabulary.to_pylist()
-        self._codes = {key: code for code, key in enumerate({*keys, *map(unelided, keys)}, 1)}
-        self._codes[""] = 0
-        self._base = len(self._codes) + 1
-        # Punctuation inside a phrase ends its walk at code 0, so that it never matches.
+        # The boundary comes first, and so has code 0.
+        self._keys = pa.array(list(dict.fromkeys([*keys, *map(unelided, keys)])), pa.string())
+        self._base = len(self._keys)
+        # A phrase with punctuation inside can never match, and is left out.
         words = np.flatnonzero(listed.words)
         owners = listed.documents[listed.offsets.searchsorted(words, "right") - 1]
         numbers, first, sizes = np.unique(owners, return_index=True, return_counts=True)
@@ -53,12 +55,12 @@ class Matcher:
 
     def _coded(self, text: Encoded) -> tuple[Ints, Ints]:
         """The code of each of the text's keys as a first word, and as a later one; 0 if none."""
-        keys, code = text.vocabulary.to_pylist(), self._codes.get
-        inner = np.array([code(key, 0) for key in keys], np.int32)
-        leading = inner.copy()
-        for place, key in enumerate(keys):
-            if "'" in key:
-                leading[place] = code(unelided(key), 0)
+        keys = text.vocabulary
+        elided = np.flatnonzero(pc.match_substring(keys, "'").to_numpy(zero_copy_only=False))
+        bare = pa.array(map(unelided, keys.take(elided).to_pylist()), pa.string())
+        codes = pc.index_in(pa.concat_arrays([keys, bare]), self._keys).fill_null(0).to_numpy()
+        inner, leading = codes[: len(keys)], codes[: len(keys)].copy()
+        leading[elided] = codes[len(keys) :]
         return leading, inner
 
     def find(self, text: Encoded) -> Iterator[tuple[int, Ints, Ints]]:
@@ -73,9 +75,12 @@ class Matcher:
         nodes: Ints = roots[starts].astype(np.int64)
         for size in range(1, len(self._levels) + 1):
             if size > 1:
+                parents, children = np.zeros(len(edges), bool), np.zeros(self._base, bool)
                 edges, phrases = deeper[size - 2]
+                parents[edges // self._base] = children[edges % self._base] = True
                 codes = inner.take(text.words.take(starts + (size - 1)))
-                possible = np.flatnonzero(codes)
+                # Two cheap tests spare most of the binary searches.
+                possible = np.flatnonzero(parents.take(nodes) & children.take(codes))
                 held, places = _look_up(edges, nodes[possible] * self._base + codes[possible])
                 starts, nodes = starts[possible[held]], places[held]
             found = phrases[nodes]

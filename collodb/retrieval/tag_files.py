@@ -16,7 +16,7 @@ from collodb.errors import SourceError, UsageError
 from collodb.retrieval.tagging import Tagger
 from collodb.store.workers import Workers
 
-BLOCK = 4 << 20
+BLOCK = 8 << 20
 _JSON_OBJECT = re.compile(rb'\s*\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 _OBJECT = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _BOM = "\ufeff".encode()

@@ -25,7 +25,7 @@ class Tagger:
         if not delimiter or "\n" in delimiter:
             raise UsageError("--delimiter must be one or more characters, and no line break.")
         self.phrases, self.text_fields = list(phrases), list(text_fields)
-        self._tokenizer, self._delimiter = tokenizer, np.frombuffer(delimiter.encode(), np.uint8)
+        self.tokenizer, self._delimiter = tokenizer, np.frombuffer(delimiter.encode(), np.uint8)
         self._matcher = Matcher(self.phrases, tokenizer)
 
     def __call__(self, text: str) -> str:
@@ -56,7 +56,7 @@ class Tagger:
         if not texts:
             return []
         whole = Texts.of(texts)
-        text = encode(whole, self._tokenizer, spans=True)
+        text = encode(whole, self.tokenizer, spans=True)
         assert text.spans is not None
         tokens = self._joined(text)
         starts, stops = text.spans[1][tokens], text.spans[0][tokens + 1]

@@ -1,7 +1,7 @@
 -- One row for each run of up to `max_n` tokens that starts with a content word, in a relation of
 -- sentences. `w1` is that word's pool. `before` and `after` are the tokens beside the run.
 create or replace macro _collodb.spans(relation, vocabulary) as table
-with tokens as (
+with shifted as (
     select
         * exclude (words),
         unnest(list_prepend(0, words)) as x0,
@@ -15,8 +15,8 @@ with tokens as (
 ),
 
 starts as (
-    select tokens.* exclude (x0, x1, max_n), pool as w1, if(is_elided, 0, x0) as before
-    from tokens
+    select shifted.* exclude (x0, x1, max_n), pool as w1, if(is_elided, 0, x0) as before
+    from shifted
     left join query_table(vocabulary) on id = x1
     -- A plain test would make this an inner join, whose size the planner takes to be tiny.
     where is_content is not false and x1 > 0

@@ -1,4 +1,4 @@
--- The best terms of each document in `chosen`, a relation of `doc_id`, `sentence` and `words`.
+-- The best terms of each document in `chosen`, a relation of sentences.
 with known as (
     from _collodb.lexicon(1)
     {unseen}

@@ -1,4 +1,4 @@
-select doc_id, sentence, words
+select doc_id, tokens, sentence, words
 from _collodb.sentences
 join _collodb.documents using (doc)
 where {filter}

@@ -12,7 +12,9 @@ grams as (
 ),
 
 stored as (
-    select doc_id, sentence, words from _collodb.sentences join _collodb.documents using (doc)
+    select doc_id, tokens, sentence, words
+    from _collodb.sentences
+    join _collodb.documents using (doc)
 )
 
 select doc_id, term, freq, weight from _collodb.weighted_terms(stored, vocabulary, grams);

@@ -29,9 +29,11 @@ print(time.perf_counter() - began)
 """
 GENSIM = """
 from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
+from itertools import islice
+# A fifth of the corpus trains sooner, and its smaller model is no slower.
 model = Phrases(
-    peers.tokenised(sys.argv[2]), scoring="npmi", threshold=0.3, max_vocab_size=10**9,
-    connector_words=ENGLISH_CONNECTOR_WORDS,
+    islice(peers.tokenised(sys.argv[2]), 0, None, 5), scoring="npmi", threshold=0.3,
+    max_vocab_size=10**9, connector_words=ENGLISH_CONNECTOR_WORDS,
 ).freeze()
 began = time.perf_counter()
 for words in peers.tokenised(sys.argv[2]):
@@ -79,13 +81,16 @@ class Retrieval(Bench):
         versus("novels: ingest and all keyphrases", ours, f"YAKE, from {share:.0%},", theirs)
 
     def tag(self):
-        corpus, phrases = self.corpora.plain("english-novels"), self.args.work / "phrases.txt"
-        self.ingest(corpus)
-        run(COLLODB, "export", self.db, "phrases", "-o", phrases)
-        theirs = self.peer_seconds(GENSIM, corpus)
-        for name, options in {"a frozen list": ["--phrases", phrases], "live counts": []}.items():
-            ours = self.median(lambda o=options: run(COLLODB, "tag", self.db, corpus, *o).seconds)
-            versus(f"novels: tag from {name}", ours, "frozen gensim", theirs)
+        phrases = self.args.work / "phrases.txt"
+        for label, source in {"speeches": "un-debates", "novels": "english-novels"}.items():
+            corpus = self.corpora.plain(source)
+            self.ingest(corpus)
+            run(COLLODB, "export", self.db, "phrases", "-o", phrases)
+            theirs = self.peer_seconds(GENSIM, corpus)
+            for name, more in {"a frozen list": ["--phrases", phrases], "live counts": []}.items():
+                command = COLLODB, "tag", self.db, corpus, *more
+                ours = self.median(lambda command=command: run(*command).seconds)
+                versus(f"{label}: tag from {name}", ours, "frozen gensim", theirs)
 
     def terms(self):
         path, ingest = self.speeches
