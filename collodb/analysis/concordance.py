@@ -95,7 +95,7 @@ def _edges(
     """The bytes at which each line starts, its node starts, its node ends, and it ends."""
     encoded = encoding.encode(texts, tokenizer, spans=True)
     assert encoded.spans is not None
-    starts, stops = (edge[encoded.words != 0] for edge in encoded.spans)
+    starts, stops = encoded.spans(np.flatnonzero(encoded.words))
     bounds = starts.searchsorted(texts.offsets)
     first, beyond = bounds[sentence] + places, bounds[sentence] + places + n
     # A context that reaches the edge of its sentence takes the punctuation there too.

@@ -29,4 +29,7 @@ def main() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(100_000)  # imports and rows make many objects, but few cycles
     logging.getLogger("collodb").addHandler(Notices())
-    app()
+    try:
+        app()
+    finally:
+        gc.freeze()  # or Python would search every module for cycles on its way out

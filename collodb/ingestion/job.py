@@ -119,10 +119,8 @@ class Ingest:
         batches: list[tuple[int, Encoder]] = [
             (len(arrival.header.documents), partial(self._encode, arrival)) for arrival in group
         ]
-        early = [arrival.encoded for arrival in group if arrival.encoded]
+        self.workers.wait(arrival.encoded for arrival in group if arrival.encoded)
         group.clear()
-        while early:
-            self.workers.wait(early.pop())
         session.database.give_way()
         with session.reading() if dry_run else session.writing():
             stored = Settings.load(session)

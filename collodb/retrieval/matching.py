@@ -69,8 +69,7 @@ class Matcher:
             return
         leading, inner = self._coded(text)
         (edges, phrases), *deeper = self._levels
-        held, places = _look_up(edges, leading)
-        roots = np.where(held, places, -1).astype(np.int32).take(text.words)
+        roots = _look_up(edges, leading)[1].astype(np.int32).take(text.words)
         starts = np.flatnonzero(roots >= 0)
         nodes: Ints = roots[starts].astype(np.int64)
         for size in range(1, len(self._levels) + 1):
@@ -79,7 +78,7 @@ class Matcher:
                 edges, phrases = deeper[size - 2]
                 parents[edges // self._base] = children[edges % self._base] = True
                 codes = inner.take(text.words.take(starts + (size - 1)))
-                # Two cheap tests spare most of the binary searches.
+                # Two cheap tests spare most of the look-ups.
                 possible = np.flatnonzero(parents.take(nodes) & children.take(codes))
                 held, places = _look_up(edges, nodes[possible] * self._base + codes[possible])
                 starts, nodes = starts[possible[held]], places[held]
@@ -88,5 +87,5 @@ class Matcher:
 
 
 def _look_up(edges: Ints, wanted: Ints) -> tuple[NDArray[np.bool_], Ints]:
-    places = np.minimum(edges.searchsorted(wanted), len(edges) - 1)
-    return edges[places] == wanted, places
+    places = pc.index_in(pa.array(wanted, pa.int64()), pa.array(edges)).fill_null(-1).to_numpy()
+    return places >= 0, places.astype(np.int64)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from collodb.errors import SourceError, UsageError
 from collodb.retrieval.tagging import Tagger
@@ -71,7 +72,7 @@ def _jobs(tagger: Tagger, read: Any, name: str, input_format: str | None) -> Ite
     line = 1
     for block in chain([first], blocks):
         yield partial(_json if is_json else _text, tagger, block, name, line)
-        line += block.count(b"\n")
+        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
 
 
 def _whole_lines(read: Any) -> Iterator[bytes]:

@@ -59,7 +59,7 @@ class Tagger:
         text = encode(whole, self.tokenizer, spans=True)
         assert text.spans is not None
         tokens = self._joined(text)
-        starts, stops = text.spans[1][tokens], text.spans[0][tokens + 1]
+        starts, stops = text.spans(tokens)[1], text.spans(tokens + 1)[0]
         data, offsets = np.frombuffer(whole.data, np.uint8).copy(), whole.offsets
         # Most gaps are one space, and are overwritten; the others change the length.
         simple = (stops - starts == 1) & (len(self._delimiter) == 1)

@@ -28,7 +28,7 @@ def log10_normal_tail(z: pa.ChunkedArray) -> pa.Array:
     far = size[~near]
     series = np.polyval([-945, 105, -15, 3, -1, 1], far**-2)
     tail[~near] = -(far**2) / 2 + np.log(series / (far * math.sqrt(2 * math.pi)))
-    return pa.array(np.where(scores < 0, np.log1p(-np.exp(tail)), tail) / math.log(10))
+    return _base_10(np.where(scores < 0, np.log1p(-np.exp(tail)), tail))
 
 
 def log10_hypergeometric_tail(
@@ -43,7 +43,7 @@ def log10_hypergeometric_tail(
     tail = np.full(len(o), -np.inf)
     tail[possible] = _log_tail(o[possible], a[possible], b[possible], n[possible])
     tail[below] = np.log1p(-np.exp(tail[below]))
-    return pa.array(np.minimum(tail, 0) / math.log(10))
+    return _base_10(np.minimum(tail, 0))
 
 
 def _log_tail(o: Floats, a: Floats, b: Floats, n: Floats) -> Floats:
@@ -65,6 +65,12 @@ def _log_tail(o: Floats, a: Floats, b: Floats, n: Floats) -> Floats:
         rows = rows[terms[-1] > 1e-16 * series[rows]]
         done, width = done + width, min(2 * width, 1024)
     return first + np.log(series)
+
+
+def _base_10(logarithms: Floats) -> pa.Array:
+    # `pa.array` would import numpy.ma, a tenth of a small command's time.
+    buffers = [None, pa.py_buffer(logarithms / math.log(10))]
+    return pa.Array.from_buffers(pa.float64(), len(logarithms), buffers)
 
 
 def register(connection: duckdb.DuckDBPyConnection) -> None:

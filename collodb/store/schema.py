@@ -81,15 +81,16 @@ def install(cursor: Cursor, comments: bool = True) -> None:
 
 @cache
 def _sources() -> dict[Path, str]:
-    paths = [path for part in ("macros", "views") for path in (statements.FOLDER / part).iterdir()]
-    return {path: path.read_text("utf-8") for path in sorted(paths) if path.suffix == ".sql"}
+    paths = [p for part in ("macros", "views") for p in (statements.FOLDER / part).rglob("*.sql")]
+    return {path: path.read_text("utf-8") for path in sorted(paths)}
 
 
 @cache
 def _digest() -> str:
     lists = [path.read_text("utf-8") for path in sorted(languages.LISTS.glob("*.txt"))]
+    major = duckdb.__version__.partition(".")[0]  # what one parses, another may not bind
     texts = [*_sources().values(), *lists, statements.text("store/column_comments")]
-    return xxhash.xxh3_64_hexdigest("".join(texts).encode())
+    return xxhash.xxh3_64_hexdigest("".join([*texts, major]).encode())
 
 
 @cache
@@ -98,10 +99,8 @@ def _definitions() -> list[str]:
     order: TopologicalSorter[Path] = TopologicalSorter()
     for path, source in _sources().items():
         code = re.sub("--.*", "", source)
-        named = {
-            "macros": set(re.findall(r"(\w+)\(", code)),
-            "views": set(re.findall(r"(?:from|join) (?:_collodb\.)?(\w+)", code)),
-        }
-        needs = [other for other in _sources() if other.stem in named[other.parent.name]]
+        macros = set(re.findall(r"(\w+)\(", code))
+        views = set(re.findall(r"(?:from|join) (?:_collodb\.)?(\w+)", code))
+        needs = [p for p in _sources() if p.stem in (views if p.parent.name == "views" else macros)]
         order.add(path, *(other for other in needs if other != path))
     return [_sources()[path] for path in order.static_order()]

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Protocol
 
 from collodb.errors import CollodbError, UsageError
@@ -43,15 +44,25 @@ class Workers:
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
         """Call the function. An argument that is a task stands for its result."""
+        task: Future[Any] = Future()
+        self._start(task, function, list(arguments))
+        return task
 
-        def call() -> Any:
-            return function(*(a.result() if isinstance(a, Future) else a for a in arguments))
+    def _start(
+        self, task: Future[Any], function: Callable[..., Any], arguments: list[Any], *_: object
+    ) -> None:
+        """Take a thread only once the arguments are ready."""
+        for argument in arguments:
+            if isinstance(argument, Future) and not argument.done():
+                argument.add_done_callback(partial(self._start, task, function, arguments))
+                return
+        with suppress(RuntimeError):  # the job has failed meanwhile, and stopped the threads
+            self._pool.submit(_run, task, function, arguments)
 
-        return self._pool.submit(call)
-
-    def wait(self, task: Task) -> None:
-        """Wait for a task without fetching its result."""
-        self.submit(bool, task).result()
+    def wait(self, tasks: Iterable[Task]) -> None:
+        """Wait for tasks without fetching their results."""
+        for done in [self.submit(bool, task) for task in tasks]:
+            done.result()
 
     def results(self, tasks: Iterable[Task]) -> Iterator[Any]:
         """The results in order, starting only a few tasks ahead of the reader."""
@@ -77,6 +88,15 @@ class Workers:
             self.stop()
             with suppress(CollodbError):  # a database that has failed takes no more statements
                 session.run("store/unlimit")
+
+
+def _run(task: Future[Any], function: Callable[..., Any], arguments: list[Any]) -> None:
+    try:
+        task.set_result(function(*(a.result() if isinstance(a, Future) else a for a in arguments)))
+    except BaseException as error:
+        task.set_exception(error)
+    finally:
+        arguments.clear()  # their callbacks still hold the list
 
 
 def _bytes(limit: str | int) -> int:

@@ -59,8 +59,25 @@ class Encoded:
     documents: Ints
     """For each sentence, the number of its text."""
     sentences: pa.StringArray
-    spans: tuple[Ints, Ints] | None = None
-    """The bytes of `Texts.data` at which each token starts and ends, if asked for."""
+    spans: "Spans | None" = None
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Where tokens are in `Texts.data`. Working that out only for those asked for is quicker."""
+
+    chunk_starts: Ints
+    first_tokens: Ints
+    pieces: Ints
+    piece_ends: Ints
+    piece_sizes: Ints
+
+    def __call__(self, tokens: Ints) -> tuple[Ints, Ints]:
+        """The bytes at which some tokens start and end."""
+        chunks = self.first_tokens.searchsorted(tokens.astype(np.int32), "right") - 1
+        pieces = self.pieces.take(tokens)
+        ends = self.chunk_starts.take(chunks) + self.piece_ends.take(pieces)
+        return ends - self.piece_sizes.take(pieces), ends
 
 
 def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
@@ -90,9 +107,8 @@ def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
     ends -= np.repeat((ends - sizes)[first_piece[:-1]], np.diff(first_piece))
 
     last = np.flatnonzero((codes[0] == 1).take(tokens))
-    chunk = first_token.searchsorted(last.astype(np.int32), "right") - 1
-    edges = np.concatenate([[0], starts[chunk] + ends[tokens[last]]])
-    stops = np.repeat(starts[:-1], np.diff(first_token)) + ends[tokens] if spans else None
+    locate = Spans(starts, first_token, tokens, ends, sizes)
+    edges = np.concatenate([[0], locate(last)[1]])
     return Encoded(
         vocabulary=pa.concat_arrays([gaps[:1], keys.dictionary[len(gaps) :]]),
         words=ids[0].take(tokens),
@@ -100,7 +116,7 @@ def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
         offsets=np.concatenate([[0], last + 1]).astype(np.int32),
         documents=texts.offsets.searchsorted(edges[:-1], "right") - 1,
         sentences=_slices(texts.data, edges),
-        spans=None if stops is None else (stops - sizes[tokens], stops),
+        spans=locate if spans else None,
     )
 
 

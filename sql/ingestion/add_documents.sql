@@ -4,4 +4,5 @@ from temp.plan
 join lengths using (doc)
 order by doc;
 
-delete from _collodb.removals where doc_id in (select doc_id from temp.plan semi join lengths using (doc));
+delete from _collodb.removals
+where doc_id in (select doc_id from temp.plan semi join lengths using (doc));

@@ -6,7 +6,9 @@ with unnamed as (
 
 -- Equal rows of one file are told apart by a number.
 repeats as (
-    select ord, coalesce(earlier, 0) + row_number() over (partition by source, digest order by ord) as nth
+    select
+        ord,
+        coalesce(earlier, 0) + row_number() over (partition by source, digest order by ord) as nth
     from unnamed
     left join (
         select source, digest, count(*) as earlier
@@ -76,7 +78,8 @@ texts as (
 
 select
     judged.* replace (if(is_duplicate and $dedupe, 'duplicate', action) as action),
-    (select coalesce(max(doc), 0) + 1 from _collodb.documents) + ord - (select min(ord) from named) as doc
+    (select coalesce(max(doc), 0) + 1 from _collodb.documents)
+        + ord - (select min(ord) from named) as doc
 from (
     select judged.*, action = 'add' and text_ord < ord and not is_empty as is_duplicate
     from judged

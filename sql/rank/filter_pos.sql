@@ -1,7 +1,9 @@
 -- The n-grams whose commonest tagging is `$pos`. A ready-made token's tag is in the stored text.
 (w1, w2, w3, w4, w5) in (
     with tagged as (
-        select words, regexp_extract_all(text, '\x{FDD0}[^\x{FDD0}]*\x{FDD0}([^\x{FDD0}]*)\x{FDD0}', 1) as tags
+        select
+            words,
+            regexp_extract_all(text, '\x{FDD0}[^\x{FDD0}]*\x{FDD0}([^\x{FDD0}]*)\x{FDD0}', 1) as tags
         from _collodb.sentences
         where contains(text, chr(64976))
     ),

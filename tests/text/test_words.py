@@ -76,6 +76,6 @@ def test_spans_point_at_the_words(monkeypatch):
         documents = ["É " + reference.text(rng) for _ in range(4)]
         texts = Texts.of(text.encode() for text in documents)
         encoded = encode(texts, tokenizer, spans=True)
-        spans = zip(encoded.words, *encoded.spans, strict=True)
-        found = [texts.data[a:b].decode().lower() for word, a, b in spans if word]
+        spans = zip(*encoded.spans(encoded.words.nonzero()[0]), strict=True)
+        found = [texts.data[a:b].decode().lower() for a, b in spans]
         assert found == [word for text in documents for word in reference.grams(text, 1)]

@@ -11,9 +11,9 @@ grams as (
     select
         *,
         case n when 2 then w2 when 3 then w3 when 4 then w4 else w5 end as last_id,
-        if(n > 2, w2, 0) as p2,
-        if(n > 3, w3, 0) as p3,
-        if(n > 4, w4, 0) as p4
+        case when n > 2 then w2 else 0 end as p2,
+        case when n > 3 then w3 else 0 end as p3,
+        case when n > 4 then w4 else 0 end as p4
     from _collodb.counts(min_freq)
 ),
 
@@ -34,12 +34,12 @@ select
     coalesce(prefixes.freq, a.freq) as left_freq,
     z.freq as right_freq,
     (select sum(freq)::bigint from _collodb.words) as total,
-    if(b.is_stop or c.is_stop or d.is_stop, 'compositional', 'open') as kind,
+    case when b.is_stop or c.is_stop or d.is_stop then 'compositional' else 'open' end as kind,
     grams.w1, grams.w2, grams.w3, grams.w4, grams.w5
 from grams
 join known as a on a.id = grams.w1 and a.may_end
 join known as z on z.id = grams.last_id and z.may_end
 left join prefixes using (n, w1, p2, p3, p4)
-left join known as b on b.id = if(grams.n > 2, grams.w2, null)
-left join known as c on c.id = if(grams.n > 3, grams.w3, null)
-left join known as d on d.id = if(grams.n > 4, grams.w4, null);
+left join known as b on b.id = case when grams.n > 2 then grams.w2 end
+left join known as c on c.id = case when grams.n > 3 then grams.w3 end
+left join known as d on d.id = case when grams.n > 4 then grams.w4 end;

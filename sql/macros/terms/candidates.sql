@@ -10,7 +10,7 @@ with lettered as not materialized (
         case
             when id = 0 then ''
             when is_content and not is_elided then 'c'
-            else coalesce(role[1], 'x') || if(is_content, 'c', '')
+            else coalesce(role[1], 'x') || case when is_content then 'c' else '' end
         end as letters
     from query_table(vocabulary)
 ),
@@ -28,7 +28,8 @@ shaped as (
         ended.*,
         concat_ws(' ', a.bare, b.word, c.word, d.word, e.word) as term,
         concat('c', b.letters, c.letters, d.letters, e.letters) as shape,
-        if('l' in shape or 'd' in shape or a.role = 'numeral', 0.1, 1)::double as linkage,
+        case when 'l' in shape or 'd' in shape or a.role = 'numeral' then 0.1 else 1 end::double
+            as linkage,
         a.nounness * z.nounness as nounness,
         sqrt(a.topicality * z.topicality) as topicality,
         a.loyalty,

@@ -3,13 +3,14 @@ create or replace macro _collodb.pattern(phrase) as (
     with typed as (
         select unnest(parts) as part, generate_subscripts(parts, 1) as nth
         from (
-            select regexp_extract_all(if(keep_case, phrase, lower(phrase)), '\S+') as parts
+            select regexp_extract_all(case when keep_case then phrase else lower(phrase) end, '\S+')
+                as parts
             from _collodb.settings
         )
     ),
 
     found as (
-        select nth, if(part = '*', 0, coalesce(max(id), -1)) as id
+        select nth, case when part = '*' then 0 else coalesce(max(id), -1) end as id
         from typed
         left join (from _collodb.words where freq > 0) on coalesce(label, word) = part
         group by nth, part

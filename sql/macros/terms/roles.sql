@@ -34,5 +34,7 @@ select
         as is_content
 from pooled
 left join _collodb.markers
-    on markers.word = lower(if(is_elided, split_part(pooled.word, '''', 1), pooled.word))
+    on markers.word = lower(
+        case when is_elided then split_part(pooled.word, '''', 1) else pooled.word end
+    )
     and (is_elided or is_stop or role = 'numeral');

@@ -8,7 +8,7 @@ with seen as (
     from _collodb.matches(pattern_ids[:-2])
     union all
     select doc, 'tail', len(starts)
-    from _collodb.matches(if(len(pattern_ids) > 1, pattern_ids[-1:], []))
+    from _collodb.matches(case when len(pattern_ids) > 1 then pattern_ids[-1:] else [] end)
 ),
 
 by_document as (
@@ -39,8 +39,8 @@ select
     freq,
     doc_freq,
     1e6 * freq / nullif(total, 0) as per_million,
-    if(len(pattern_ids) > 1, head, null) as left_freq,
-    if(len(pattern_ids) > 1, tail, null) as right_freq,
+    case when len(pattern_ids) > 1 then head end as left_freq,
+    case when len(pattern_ids) > 1 then tail end as right_freq,
     total
 from by_period;
 

@@ -9,7 +9,7 @@ pairs as materialized (
     select
         a.pool as first_pool,
         z.pool as last_pool,
-        if(a.is_content, null, a.role) as role_before,
+        case when a.is_content then null else a.role end as role_before,
         z.role as role_after,
         z.is_content and not z.is_elided as is_glued,
         z.is_elided as is_parted,

@@ -7,7 +7,7 @@ with known_terms as (
         n, w1, w2, w3, w4, w5, term,
         ln((corpus_size + 1) / least(greatest(doc_freq, 1), corpus_size))
             * case when n = 1 then 1 when doc_freq > 1 then 3 else 2.5 end
-            * if('g' in shape, 0.5, 1) * linkage
+            * case when 'g' in shape then 0.5 else 1 end * linkage
             * sqrt(nounness * closure) * topicality as prior
     from _collodb.candidates(grams, vocabulary),
         (select greatest(count(*), 1) as corpus_size from _collodb.documents)

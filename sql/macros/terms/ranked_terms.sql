@@ -31,7 +31,9 @@ recounted as (
     from (
         select
             doc, n, w1 as form, w2,
-            if(n > 2, w3, 0) as w3, if(n > 3, w4, 0) as w4, if(n > 4, w5, 0) as w5
+            case when n > 2 then w3 else 0 end as w3,
+            case when n > 3 then w4 else 0 end as w4,
+            case when n > 4 then w5 else 0 end as w5
         from (
             from _collodb.windows(needed, (select max_n from _collodb.settings))
             where w1 in (select form from forms)
@@ -49,7 +51,7 @@ select
     -- The divisor is 2 for each content word past the second.
     freq * sqrt((0.05 + 0.95 * freedom) * finality) * nounness * loyalty * linkage
         / 2 ** (length(shape) - length(replace(shape, 'c', '')) - 2) as score,
-    if(shape = repeat('c', n), 'open', 'compositional') as kind,
+    case when shape = repeat('c', n) then 'open' else 'compositional' end as kind,
     left_freq,
     right_freq,
     total,

@@ -19,7 +19,7 @@ with seen as (
 select
     known.word,
     seen.freq,
-    if(with_docs, seen.doc_freq, null) as doc_freq,
+    case when with_docs then seen.doc_freq end as doc_freq,
     summed / seen.freq as mean_offset,
     _collodb.deviation(seen.freq, summed, squared) as sd_offset,
     positions as left_freq,

@@ -35,10 +35,10 @@ scanned as (
 runs as (
     select
         doc, side, n, w1,
-        if(n > 1, w2, 0) as w2,
-        if(n > 2, w3, 0) as w3,
-        if(n > 3, w4, 0) as w4,
-        if(n > 4, w5, 0) as w5
+        case when n > 1 then w2 else 0 end as w2,
+        case when n > 2 then w3 else 0 end as w3,
+        case when n > 3 then w4 else 0 end as w4,
+        case when n > 4 then w5 else 0 end as w5
     from _collodb.windows(scanned, 5), (select distinct n from candidates)
     -- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the whole corpus.
     where coalesce(w1 in (select distinct w1 from candidates), false)
@@ -61,9 +61,10 @@ counted as (
     select
         ngram, n, w1, w2, w3, w4, w5, focus_size, against_size,
         freq - coalesce(in_any, 0) as unread,
-        if(largest = 1, unread, coalesce(in_focus, 0)) as focus_freq,
-        if(largest = 2, unread, coalesce(in_against, 0)) as against_freq,
-        if(largest = 1, doc_freq - coalesce(docs_in_any, 0), docs_in_focus) as focus_doc_freq
+        case when largest = 1 then unread else coalesce(in_focus, 0) end as focus_freq,
+        case when largest = 2 then unread else coalesce(in_against, 0) end as against_freq,
+        case when largest = 1 then doc_freq - coalesce(docs_in_any, 0) else docs_in_focus end
+            as focus_doc_freq
     from candidates
     left join seen using (n, w1, w2, w3, w4, w5)
     cross join sizes
@@ -74,7 +75,7 @@ select
     n,
     focus_freq as freq,
     against_freq,
-    if(with_docs, focus_doc_freq, null) as doc_freq,
+    case when with_docs then focus_doc_freq end as doc_freq,
     1e6 * focus_freq / focus_size as per_million,
     1e6 * against_freq / nullif(against_size, 0) as against_per_million,
     focus_size as left_freq,

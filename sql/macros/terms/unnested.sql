@@ -4,9 +4,9 @@ create or replace macro _collodb.unnested(vocabulary, min_freq) as table
 with grams as materialized (
     select
         counts.*,
-        if(n > 2, w2, 0) as p2,
-        if(n > 3, w3, 0) as p3,
-        if(n > 4, w4, 0) as p4,
+        case when n > 2 then w2 else 0 end as p2,
+        case when n > 3 then w3 else 0 end as p3,
+        case when n > 4 then w4 else 0 end as p4,
         second.pool as s1,
         second.is_content and not second.is_elided as starts_glued,
         case n when 2 then w2 when 3 then w3 when 4 then w4 else w5 end
@@ -51,11 +51,10 @@ wanted as (
 select
     whole.*,
     prefix.freq as left_freq,
-    if(
-        whole.n < (select max_n from _collodb.settings),
-        whole.free_left * whole.free_right,
-        prefix.free_left * coalesce(suffix.free_right, 1)
-    ) as freedom
+    case
+        when whole.n < (select max_n from _collodb.settings) then whole.free_left * whole.free_right
+        else prefix.free_left * coalesce(suffix.free_right, 1)
+    end as freedom
 from _collodb.candidates(wanted, vocabulary) as whole
 left join edged as prefix
     on prefix.w1 = whole.w1 and prefix.w2 = whole.p2 and prefix.w3 = whole.p3

@@ -25,7 +25,7 @@ reaches as (
     from gaps
 )
 
-select doc, words[if(distance < 0, start, stop) + distance] as id, distance
+select doc, words[case when distance < 0 then start else stop end + distance] as id, distance
 -- DuckDB takes an `unnest` for one row, so it never stores the other side of this product.
 from reaches, (select unnest(range(-left_reach, right_reach + 1)) as distance)
-where distance != 0 and if(distance < 0, -distance <= back, distance <= forward);
+where distance != 0 and case when distance < 0 then -distance <= back else distance <= forward end;

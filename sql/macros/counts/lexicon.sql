@@ -5,7 +5,7 @@ with listed as materialized (
     from stopwords
 ),
 
-frequent as not materialized (
+frequent as (
     from _collodb.words where freq >= min_freq
 ),
 

@@ -48,7 +48,7 @@ seen as (
 select
     a.word || ' ' || z.word as ngram,
     freq,
-    if(with_docs, doc_freq, null) as doc_freq,
+    case when with_docs then doc_freq end as doc_freq,
     summed / freq as mean_offset,
     _collodb.deviation(freq, summed, squared) as sd_offset,
     a.leading_freq as left_freq,

@@ -7,15 +7,18 @@ with shifted as (
         unnest(list_prepend(0, words)) as x0,
         unnest(words) as x1,
         unnest(words[2:]) as x2,
-        unnest(if(max_n > 1, words[3:], null)) as x3,
-        unnest(if(max_n > 2, words[4:], null)) as x4,
-        unnest(if(max_n > 3, words[5:], null)) as x5,
-        unnest(if(max_n > 4, words[6:], null)) as x6
+        unnest(case when max_n > 1 then words[3:] end) as x3,
+        unnest(case when max_n > 2 then words[4:] end) as x4,
+        unnest(case when max_n > 3 then words[5:] end) as x5,
+        unnest(case when max_n > 4 then words[6:] end) as x6
     from query_table(relation), (select max(max_n) as max_n from _collodb.settings)
 ),
 
 starts as (
-    select shifted.* exclude (x0, x1, max_n), pool as w1, if(is_elided, 0, x0) as before
+    select
+        shifted.* exclude (x0, x1, max_n),
+        pool as w1,
+        case when is_elided then 0 else x0 end as before
     from shifted
     left join query_table(vocabulary) on id = x1
     -- A plain test would make this an inner join, whose size the planner takes to be tiny.
@@ -24,9 +27,9 @@ starts as (
 
 select
     * exclude (x2, x3, x4, x5, x6),
-    if(n > 1, x2, 0) as w2,
-    if(n > 2, x3, 0) as w3,
-    if(n > 3, x4, 0) as w4,
-    if(n > 4, x5, 0) as w5,
+    case when n > 1 then x2 else 0 end as w2,
+    case when n > 2 then x3 else 0 end as w3,
+    case when n > 3 then x4 else 0 end as w4,
+    case when n > 4 then x5 else 0 end as w5,
     case n when 1 then x2 when 2 then x3 when 3 then x4 when 4 then x5 else x6 end as after
 from starts, (select unnest(range(1, max_n + 1))::integer as n from _collodb.settings);
