@@ -63,7 +63,7 @@ def _cell(value: Any) -> str:
         return ""
     if isinstance(value, float | Decimal) and not (isinstance(value, Decimal) and value % 1 == 0):
         number = float(value)
-        return f"{number:.2f}" if abs(number) >= 1 else f"{number:.3g}"
+        return f"{number:.2f}" if abs(number) >= 1 or not number else f"{number:.3g}"
     if isinstance(value, list):
         return ", ".join(map(_cell, value))
     return harmless(str(value)).replace("\n", "\\n").replace("\t", "\\t")

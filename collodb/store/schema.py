@@ -68,11 +68,12 @@ def is_current(cursor: Cursor) -> bool:
     return cursor.execute(statements.text("store/definitions")).fetchall() == [(_digest(),)]
 
 
-def install(cursor: Cursor, comments: bool = True) -> None:
+def install(cursor: Cursor, in_file: bool = True) -> None:
     lists = {code: " ".join(languages.function_words(code)) for code in languages.languages()}
     cursor.execute(statements.text("store/add_stop_lists"), [list(lists), list(lists.values())])
     cursor.execute("\n".join(_definitions()))
-    if comments:
+    if in_file:
+        cursor.execute(statements.text("store/mark_listed"))
         views = [path.stem for path in _sources() if path.parent.name == "views"]
         wanted = cursor.execute(statements.text("store/column_comments"), [views]).fetchall()
         cursor.execute("\n".join(statement for (statement,) in wanted))

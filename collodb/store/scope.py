@@ -56,4 +56,4 @@ def mirror(session: Session, catalog: str, documents: str | None = None) -> None
     session.run("store/mirror")
     if documents:
         session.run("store/mirror_subcorpus", {"documents": documents})
-    schema.install(session.cursor, comments=False)
+    schema.install(session.cursor, in_file=False)

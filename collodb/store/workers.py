@@ -30,10 +30,10 @@ class Workers:
         if threads is not None and threads < 1:
             raise UsageError("--threads must be 1 or more.")
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.threads = threads or cores or 1
+        self.cores = cores or 1
         self.memory = DEFAULT_MEMORY if memory_limit is None else _bytes(memory_limit)
         # A thread at work needs about 100 MB.
-        self.width = min(self.threads, max(2, self.memory >> 28))
+        self.width = min(threads or self.cores, max(2, self.memory >> 28))
         self.writers = min(self.width, 8)
         spare = max(self.memory - (200 << 20) - self.width * (80 << 20), 250 << 20)
         self.text_size = spare // 8
@@ -80,14 +80,19 @@ class Workers:
     @contextmanager
     def running(self, session: Session) -> Iterator[None]:
         """Hold DuckDB to its share of the threads and memory, and stop the threads after."""
-        session.run("store/limit", threads=self.writers, memory=f"{self.memory // 5}B")
+        limits: dict[str, object] = {"memory_limit": f"{self.memory // 5}B"}
+        if self.writers != self.cores:  # setting it at all restarts DuckDB's threads
+            limits["threads"] = self.writers
+        for setting, value in limits.items():
+            session.run("store/limit", {"setting": setting}, value=value)
         session.database.begin_turn()
         try:
             yield
         finally:
             self.stop()
             with suppress(CollodbError):  # a database that has failed takes no more statements
-                session.run("store/unlimit")
+                for setting in limits:
+                    session.run("store/unlimit", {"setting": setting})
 
 
 def _run(task: Future[Any], function: Callable[..., Any], arguments: list[Any]) -> None:

@@ -67,10 +67,12 @@ create table _collodb.words (
     word varchar not null,
     label varchar,
     is_number boolean not null,
+    -- Whether any language has it on its stop list.
+    is_listed boolean not null,
     freq bigint not null,
     doc_freq bigint not null
 );
-insert into _collodb.words values (0, '', null, false, 0, 0);
+insert into _collodb.words values (0, '', null, false, false, 0, 0);
 
 -- How often a stem or lemma was spelt as each form.
 create table _collodb.spellings (

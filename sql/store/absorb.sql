@@ -10,7 +10,11 @@ using (
     -- larger, and probing a sparse table is twice as fast.
     before as materialized (
         from _collodb.base
-        semi join (select hash(w1, w2, w3) as head from changes, range(6)) on head = hash(w1, w2, w3)
+        semi join (
+            select hash(w1, w2, w3) as head
+            from changes, range(6) as copies (nth)
+            where nth * (select count(*) from changes) < 150000
+        ) on head = hash(w1, w2, w3)
     )
 
     select

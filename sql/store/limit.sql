@@ -1,2 +1,1 @@
-set threads = $threads;
-set memory_limit = $memory;
+set {setting} = $value;

@@ -1,2 +1,1 @@
-reset threads;
-reset memory_limit;
+reset {setting};

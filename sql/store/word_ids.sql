@@ -4,6 +4,7 @@ select
     word,
     null,
     regexp_full_match(word, '[\pN\pP]+'),
+    lower(word) in (select word from _collodb.stop_lists),
     0,
     0
 from vocabulary

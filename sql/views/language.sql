@@ -6,7 +6,7 @@ select coalesce(
         select stop_lists.language
         from _collodb.words
         join _collodb.stop_lists on stop_lists.word = lower(words.word)
-        where freq > 0
+        where is_listed and freq > 0
         group by stop_lists.language
         order by sum(freq) desc, stop_lists.language = 'en' desc, stop_lists.language
         limit 1

@@ -1,6 +1,7 @@
 create or replace view scores as
 with everything as (
-    select * exclude (kind, w1, w2, w3, w4, w5) from _collodb.phrases(1, true)
+    select * exclude (kind, w1, w2, w3, w4, w5, s1, s2, s3, s4, s5)
+    from _collodb.phrases(1, true)
 )
 
 from measured(everything);

@@ -17,10 +17,12 @@ grams as (
     from _collodb.counts(min_freq)
 ),
 
+-- Joining on the length lets a filter on `n` empty the sides that it has no use for.
 prefixes as (
-    select n + 1 as n, w1, w2 as p2, w3 as p3, w4 as p4, freq
-    from _collodb.counts(min_freq)
-    where n < (select max_n from _collodb.settings)
+    select lengths.n, w1, w2 as p2, w3 as p3, w4 as p4, freq
+    from _collodb.counts(min_freq) as shorter
+    join (values (3), (4), (5)) as lengths (n) on shorter.n = lengths.n - 1
+    where lengths.n <= (select max_n from _collodb.settings)
         and (all_words or w1 not in (select id from known where not may_end))
 )
 
@@ -35,11 +37,12 @@ select
     z.freq as right_freq,
     (select sum(freq)::bigint from _collodb.words) as total,
     case when b.is_stop or c.is_stop or d.is_stop then 'compositional' else 'open' end as kind,
-    grams.w1, grams.w2, grams.w3, grams.w4, grams.w5
+    grams.w1, grams.w2, grams.w3, grams.w4, grams.w5,
+    a.word as s1, b.word as s2, c.word as s3, d.word as s4, z.word as s5
 from grams
 join known as a on a.id = grams.w1 and a.may_end
 join known as z on z.id = grams.last_id and z.may_end
 left join prefixes using (n, w1, p2, p3, p4)
-left join known as b on b.id = case when grams.n > 2 then grams.w2 end
-left join known as c on c.id = case when grams.n > 3 then grams.w3 end
-left join known as d on d.id = case when grams.n > 4 then grams.w4 end;
+left join (from known, (values (3), (4), (5)) as t (n)) as b on b.n = grams.n and b.id = grams.w2
+left join (from known, (values (4), (5)) as t (n)) as c on c.n = grams.n and c.id = grams.w3
+left join (from known, (values (5)) as t (n)) as d on d.n = grams.n and d.id = grams.w4;
