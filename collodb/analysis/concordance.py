@@ -10,6 +10,7 @@ from collodb.store.counting import Ints
 from collodb.store.session import Session
 from collodb.store.settings import Settings
 from collodb.text import encoding, given
+from collodb.text.texts import Texts
 from collodb.text.tokenizer import Tokenizer
 
 CONTEXTS = {
@@ -71,7 +72,7 @@ def _lines(
     return pa.table({"doc_id": hits["doc_id"], **columns, **numbers})
 
 
-def _sentences(session: Session, hits: pa.Table) -> tuple[encoding.Texts, Ints]:
+def _sentences(session: Session, hits: pa.Table) -> tuple[Texts, Ints]:
     """The sentences that hold the hits, and the place of each hit's among them."""
     docs = np.unique(hits["doc"].to_numpy())
     named = f"list_contains([{phrases.id_list(docs)}], doc)" if len(docs) <= FEW else "true"
@@ -79,12 +80,12 @@ def _sentences(session: Session, hits: pa.Table) -> tuple[encoding.Texts, Ints]:
         "explore/hit_texts", {"filter": named}, wanted=hits.select(["doc", "sentence"])
     )
     stored, sought = (t["doc"].to_numpy() << 31 | t["sentence"].to_numpy() for t in (found, hits))
-    texts = encoding.Texts.of(found["text"].cast(pa.binary()).to_pylist())
+    texts = Texts.of(found["text"].cast(pa.binary()).to_pylist())
     return texts, stored.searchsorted(sought)
 
 
 def _edges(
-    texts: encoding.Texts,
+    texts: Texts,
     tokenizer: Tokenizer,
     sentence: Ints,
     places: Ints,

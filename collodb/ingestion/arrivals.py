@@ -1,8 +1,10 @@
 """Batches of documents, made ready to be identified and counted."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +14,11 @@ from collodb.sources.batch import BadRow, Batch
 from collodb.store.counting import Ints
 from collodb.store.workers import Task
 from collodb.text import given
-from collodb.text.encoding import Encoded, Texts, encode
-from collodb.text.tokenizer import Tokenizer
+from collodb.text.texts import Texts
+
+if TYPE_CHECKING:
+    from collodb.text.encoding import Encoded
+    from collodb.text.tokenizer import Tokenizer
 
 ROW_WEIGHT = 150
 """The bytes of text that cost as much memory as one document's id, digests and metadata."""
@@ -32,6 +37,8 @@ class Header:
 
 
 def encode_some(texts: Texts, chosen: Ints | None, tokenizer: Tokenizer) -> Encoded:
+    from collodb.text.encoding import encode  # an ingest that skips everything never needs it
+
     return encode(texts if chosen is None else texts.only(chosen), tokenizer)
 
 

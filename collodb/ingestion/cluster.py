@@ -11,7 +11,7 @@ from collodb.errors import CollodbError, require
 from collodb.ingestion.arrivals import Arrival, Header, prepare
 from collodb.sources.batch import Split
 from collodb.store.workers import Task, Workers
-from collodb.text.encoding import Texts
+from collodb.text.texts import Texts
 
 CONNECT_SECONDS = 10
 

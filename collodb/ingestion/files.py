@@ -12,7 +12,6 @@ from collodb.ingestion.arrivals import Arrival, arrive
 from collodb.ingestion.job import Ingest, Progress
 from collodb.sources.batch import ReadOptions, Split
 from collodb.sources.discovery import Discovery, SourceFile, discover
-from collodb.sources.splits import plan
 from collodb.store.summary import Summary
 
 Paths = Sequence[str | os.PathLike[str]]
@@ -41,6 +40,10 @@ def ingest_files(
     if sync:
         places = {str(p): discover([p], root, ingest.session.path, options) for p in paths}
         ingest.before_last_commit = partial(_sync, ingest, root, places, yes)
+    if not changed:
+        return ingest.run([])
+    from collodb.sources.splits import plan  # the readers are slow to load
+
     total = sum(file.size for file in changed)
     return ingest.run(read(plan(changed, options)), total, progress)
 

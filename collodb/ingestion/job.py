@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,7 @@ class Ingest:
         self.language = wishes.get("language")
         self.intake = Intake(session, workers, self.settings.max_n, rules)
         self.summary = self.intake.summary
-        self.tokenizer = self.settings.tokenizer()
+        self.tokenizer = cache(self.settings.tokenizer)
         self.stamps: dict[str, str | None] = {}
         self.bad_sources: set[str] = set()
         self.first_commit: int | None = None
@@ -109,7 +109,7 @@ class Ingest:
             chosen = None
         if chosen is None and arrival.encoded:
             return arrival.encoded
-        return self.workers.submit(arrival.encoder, arrival.content, chosen, self.tokenizer)
+        return self.workers.submit(arrival.encoder, arrival.content, chosen, self.tokenizer())
 
     def _commit(self, group: list[Arrival], last: bool) -> None:
         session, dry_run = self.session, self.intake.rules.dry_run

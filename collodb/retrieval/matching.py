@@ -8,10 +8,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from collodb.retrieval.elision import unelided
-from collodb.text.encoding import Encoded, Texts, encode
+from collodb.text.encoding import Encoded, encode
+from collodb.text.texts import Ints, Texts
 from collodb.text.tokenizer import Tokenizer
-
-Ints = NDArray[np.integer]
 
 BATCH = 1000
 """Texts that are matched together."""

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from collodb.errors import SourceError, UsageError
-from collodb.retrieval.matching import BATCH, Ints, Matcher
-from collodb.text.encoding import TERMINATOR, Encoded, Texts, encode
+from collodb.retrieval.matching import BATCH, Matcher
+from collodb.text.encoding import Encoded, encode
+from collodb.text.texts import TERMINATOR, Ints, Texts
 from collodb.text.tokenizer import Tokenizer
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-Ints = NDArray[np.integer]
+from collodb.text.texts import Ints as Ints
+
 Keys = NDArray[np.unsignedinteger]
 
 MAX_N = 5

@@ -82,6 +82,18 @@ class Session:
                 with suppress(duckdb.Error):
                     self.cursor.execute(step)
 
+    @contextmanager
+    def limited(self, **settings: object) -> Iterator[None]:
+        """Change DuckDB's settings for the length of the block."""
+        for name, value in settings.items():
+            self.run("store/limit", {"setting": name}, value=value)
+        try:
+            yield
+        finally:
+            with suppress(CollodbError):  # a database that has failed takes no more statements
+                for name in settings:
+                    self.run("store/unlimit", {"setting": name})
+
     def use(self, catalog: str) -> None:
         self.cursor.execute(f"use {catalog}")
         self.catalog = catalog

@@ -77,6 +77,8 @@ class Settings:
                 )
 
     def tokenizer(self) -> "Tokenizer":
+        # With all that uses it, and in this thread: Ctrl-C can wedge an import in another.
+        import collodb.text.encoding  # noqa: F401
         from collodb.text.tokenizer import Tokenizer
 
         return Tokenizer(self.keep_case, self.normalize, self.language)

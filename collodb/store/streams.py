@@ -1,16 +1,13 @@
 """Reading the stored documents back, in blocks of whole documents."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from collodb.store.counting import Stream
 from collodb.store.session import Session
-
-if TYPE_CHECKING:
-    from collodb.text.encoding import Texts
+from collodb.text.texts import Texts
 
 BLOCK = 1_300_000
 """Tokens in a block."""
@@ -43,10 +40,8 @@ def stream(block: pa.Table) -> Stream:
     )
 
 
-def texts(block: pa.Table) -> "Texts":
+def texts(block: pa.Table) -> Texts:
     """The documents' text, from a block that was read with it."""
-    from collodb.text.encoding import Texts
-
     sentences = whole(block["text"])
     edges = np.frombuffer(sentences.buffers()[1], np.int32, len(sentences) + 1)
     first = np.unique(block["doc"].to_numpy(), return_index=True)[1]

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Protocol
 
-from collodb.errors import CollodbError, UsageError
+from collodb.errors import UsageError
 from collodb.store.session import Session
 
 DEFAULT_MEMORY = 2 << 30
@@ -83,16 +83,12 @@ class Workers:
         limits: dict[str, object] = {"memory_limit": f"{self.memory // 5}B"}
         if self.writers != self.cores:  # setting it at all restarts DuckDB's threads
             limits["threads"] = self.writers
-        for setting, value in limits.items():
-            session.run("store/limit", {"setting": setting}, value=value)
         session.database.begin_turn()
-        try:
-            yield
-        finally:
-            self.stop()
-            with suppress(CollodbError):  # a database that has failed takes no more statements
-                for setting in limits:
-                    session.run("store/unlimit", {"setting": setting})
+        with session.limited(**limits):
+            try:
+                yield
+            finally:
+                self.stop()
 
 
 def _run(task: Future[Any], function: Callable[..., Any], arguments: list[Any]) -> None:

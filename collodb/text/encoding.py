@@ -4,7 +4,6 @@ Whitespace cuts the bytes into chunks, few of them distinct. Only those go throu
 tokenizer, and array lookups expand its answers back over the text.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,36 +12,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from collodb.text import words
+from collodb.text.texts import Ints, Texts
 from collodb.text.tokenizer import Tokenizer
-
-Ints = NDArray[np.integer]
-
-TERMINATOR = b"\n\n"
-"""Follows every text, so that its last sentence ends like any other."""
 
 _WIDE_SPACES = [
     int.from_bytes(chr(code).encode()) for code in (*range(0x2000, 0x200C), 0x202F, 0x3000)
 ]
-
-
-@dataclass(frozen=True)
-class Texts:
-    """Texts in one buffer of UTF-8, each followed by TERMINATOR."""
-
-    data: bytes
-    offsets: Ints
-
-    @classmethod
-    def of(cls, texts: Iterable[bytes]) -> "Texts":
-        texts = list(texts)
-        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(TERMINATOR)
-        return cls(TERMINATOR.join([*texts, b""]), np.concatenate([[0], sizes.cumsum()]))
-
-    def only(self, chosen: Ints) -> "Texts":
-        if len(chosen) == len(self.offsets) - 1:
-            return self
-        starts, ends = self.offsets[chosen], self.offsets[chosen + 1] - len(TERMINATOR)
-        return Texts.of(self.data[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True))
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Commands(Bench):
                 cells[f"`{' '.join(label)}`"].append(f"{outside:.1f} / {inside:.2f}")
             with duckdb.connect(self.db, read_only=True) as plain:
                 for name, sql in SQL.items():
-                    seconds = timed(lambda q=sql.format(**names): plain.execute(q).fetchall())
+                    seconds = timed(lambda q: plain.execute(q).fetchall(), sql.format(**names))
                     cells[f"SQL on `{name}`"].append(f"{seconds:.2f}")
             other = fresh(work / "other.duckdb")
             for verb, *rest in (("tag", tiny), ("remove", names["id"]), ("compact",), ("rebuild",)):

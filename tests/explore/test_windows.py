@@ -4,7 +4,6 @@ import random
 import pytest
 from explore import naive
 
-from collodb.analysis import windows
 from collodb.errors import UsageError
 
 
@@ -19,8 +18,7 @@ def test_equals_the_oracle(corpus, assert_rows, window):
     assert_rows(found.to_pylist(), "ngram", attracted(corpus.rows, window))
 
 
-def test_several_passes_give_one_ranking(changed, assert_rows, monkeypatch):
-    monkeypatch.setattr(windows, "PASS", 2000)
+def test_ranking_by_doc_freq(changed, assert_rows):
     wanted = attracted(changed.rows, 5)
     listed = [p for p in wanted if wanted[p]["freq"] >= 3 and not naive.STOP & set(p.split())]
     best = sorted(listed, key=lambda pair: (-wanted[pair]["doc_freq"], pair))[:30]

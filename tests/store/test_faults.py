@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 import reference
@@ -32,6 +33,9 @@ def test_a_kill_loses_nothing(index, write_jsonl, seed):
         process.stdout.readline()
         time.sleep(random.Random(seed).uniform(seed, seed + 1) / 4)
         process.send_signal(signal.SIGINT if seed == 3 else signal.SIGKILL)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(20)
+        process.kill()
     assert not index.path.exists() or not index.check()
     subprocess.run(command, check=True, capture_output=True)
     kept = [row["text"] for row in second + first[20:] if row["year"] != 2001]

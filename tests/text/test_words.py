@@ -5,7 +5,8 @@ import pytest
 import reference
 
 from collodb.text import given
-from collodb.text.encoding import Texts, encode
+from collodb.text.encoding import encode
+from collodb.text.texts import Texts
 from collodb.text.tokenizer import Memo, Tokenizer
 
 

@@ -29,7 +29,7 @@ prefixes as (
 -- The planner leaves left joins in place, so they see only the rows that the ends let through.
 select
     concat_ws(' ', a.word, b.word, c.word, d.word, z.word) as ngram,
-    list_filter([a.word, b.word, c.word, d.word, z.word], lambda word: word is not null) as words,
+    string_split(ngram, ' ') as words,
     grams.n,
     grams.freq,
     grams.doc_freq,
@@ -42,7 +42,9 @@ select
 from grams
 join known as a on a.id = grams.w1 and a.may_end
 join known as z on z.id = grams.last_id and z.may_end
-left join prefixes using (n, w1, p2, p3, p4)
 left join (from known, (values (3), (4), (5)) as t (n)) as b on b.n = grams.n and b.id = grams.w2
 left join (from known, (values (4), (5)) as t (n)) as c on c.n = grams.n and c.id = grams.w3
-left join (from known, (values (5)) as t (n)) as d on d.n = grams.n and d.id = grams.w4;
+left join (from known, (values (5)) as t (n)) as d on d.n = grams.n and d.id = grams.w4
+left join prefixes
+    on prefixes.n = grams.n and prefixes.w1 = grams.w1
+    and prefixes.p2 = grams.p2 and prefixes.p3 = grams.p3 and prefixes.p4 = grams.p4;

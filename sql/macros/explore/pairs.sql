@@ -1,9 +1,7 @@
 -- One row a pair of words up to `reach` apart in a sentence. Margins and N count pairs too, since
 -- a token is in several. `word_ids`, unless null, keeps the pairs that hold one of those words.
--- Only every `parts`th first word is counted, so that a caller can bound the memory.
 -- Counting documents costs more than all the rest, so `doc_freq` is null unless `with_docs`.
-create or replace macro _collodb.pairs(reach, min_freq, all_words, with_docs, word_ids, parts, part)
-as table
+create or replace macro _collodb.pairs(reach, min_freq, all_words, with_docs, word_ids) as table
 with known as materialized (
     select id, word
     from _collodb.lexicon(greatest(min_freq // reach, 1))
@@ -22,7 +20,7 @@ margins as materialized (
 -- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the whole corpus.
 firsts as (
     from _collodb.placed_words(word_ids)
-    where id % parts = part and coalesce(id in (select id from known), false)
+    where coalesce(id in (select id from known), false)
 ),
 
 seen as (
@@ -64,7 +62,7 @@ cross join (select sum(leading_freq)::bigint as total from margins);
 create or replace macro pairs("window", min_freq := 3, all_words := false) as table
 with tables as (
     select * exclude (doc_freq)
-    from _collodb.pairs("window", min_freq, all_words, false, null::integer[], 1, 0)
+    from _collodb.pairs("window", min_freq, all_words, false, null::integer[])
 )
 
 from measured(tables);
