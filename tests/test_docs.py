@@ -16,8 +16,9 @@ PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.
 PAGES["README.md"] = (ROOT / "README.md").read_text("utf-8")
 MANUAL = "\n".join(PAGES.values())
 
-# The pages on exploring and retrieval are run by the tests of those features.
-RUN_HERE = ["README.md", "commands.md", "python.md", "sql.md", "migrating.md", "scaling.md"]
+# tests/explore runs the tutorial and explore.md, which have a corpus of their own.
+RUN_HERE = ["README.md", "commands.md", "python.md", "sql.md", "migrating.md"]
+RUN_HERE += ["retrieval.md", "scaling.md"]
 
 
 @pytest.mark.parametrize("page", RUN_HERE)

@@ -55,6 +55,8 @@ class Ingest:
         self.intake = Intake(session, workers, self.settings.max_n, rules)
         self.summary = self.intake.summary
         self.tokenizer = cache(self.settings.tokenizer)
+        if self.settings.normalize and not self.exists:
+            self.tokenizer().key("word")  # a missing stemmer or dictionary must leave no index
         self.stamps: dict[str, str | None] = {}
         self.bad_sources: set[str] = set()
         self.first_commit: int | None = None

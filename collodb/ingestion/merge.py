@@ -41,8 +41,8 @@ def merge(
         root = others[0].parent / settings.relative_root
         wishes["root"] = root if root.is_dir() else None
 
-    def run(sources: Sequence[Path], rules: Rules) -> Summary:
-        with begin(path, wait, workers(), rules, wishes if not path.exists() else {}) as job:
+    def run(sources: Sequence[Path], rules: Rules, into: Path = path) -> Summary:
+        with begin(into, wait, workers(), rules, {} if into.exists() else wishes) as job:
             job.eager = True
             arrivals = (a for source in sources for a in _arrivals(source, wait, rules.dry_run))
             return job.run(arrivals, None, progress)
@@ -52,8 +52,14 @@ def merge(
         for other in inputs:
             total.include(run([other], rules))
         return total
-    trial = run(list(inputs), replace(rules, dry_run=True))  # refuse before committing anything
-    return trial if rules.dry_run else run(list(inputs), rules)
+    if not rules.dry_run:
+        # Refuse before committing anything. The first input stands in for an index still to come.
+        first, *rest = inputs
+        if path.exists():
+            run(list(inputs), replace(rules, dry_run=True))
+        elif rest:
+            run(rest, Rules(dry_run=True), into=first)
+    return run(list(inputs), rules)
 
 
 def _settings(path: Path, wait: float) -> Settings:

@@ -142,3 +142,10 @@ def test_remove_refuses_a_typo_but_can_run_again(index, rows):
     index.remove(where="year >= 2002 and country != 'FRA'")
     kept = [r for r in rows if r["id"] != "d1" and (r["year"] < 2002 or r["country"] == "FRA")]
     assert reference.stored(index) == reference.counts(row["text"] for row in kept)
+
+
+@pytest.mark.parametrize("normalize", ["stem", "lemma"])
+def test_a_language_that_cannot_be_normalised_leaves_no_index(index, normalize):
+    with pytest.raises(UsageError, match="'th'"):
+        index.add("a word", normalize=normalize, language="th")
+    assert not index.path.exists()
