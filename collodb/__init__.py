@@ -12,10 +12,10 @@ from collodb.errors import (
     UsageError,
 )
 from collodb.index import Index
-from collodb.store.summary import Summary
+from collodb.ingestion.summary import Summary
 
 if TYPE_CHECKING:
-    from collodb.store.engine import create_engine
+    from collodb.storage.engine import create_engine
 
 __all__ = [
     "CollodbError",
@@ -34,7 +34,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # SQLAlchemy takes longer to import than most commands take to run.
     if name == "create_engine":
-        from collodb.store.engine import create_engine
+        from collodb.storage.engine import create_engine
 
         return create_engine
     raise AttributeError(f"module 'collodb' has no attribute {name!r}")

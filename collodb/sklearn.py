@@ -11,8 +11,8 @@ from scipy import sparse
 
 from collodb.errors import UsageError, require
 from collodb.index import Index
-from collodb.retrieval import features
-from collodb.store import statements
+from collodb.storage import statements
+from collodb.terms import features
 
 require("sklearn", "sklearn")
 
@@ -96,7 +96,7 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
             tagger = index.tagger(min_freq=self.min_freq, threshold=self.threshold, **chosen)
             names = set(tagger.phrases)
             if self.words:
-                sql = statements.text("retrieval/content_words")
+                sql = statements.text("terms/content_words")
                 rows = index.query(sql, {"min_freq": self.min_freq}, **chosen)
                 names.update(rows["term"].to_pylist())
             self.index_, self.tokenizer_ = index.path.read_bytes(), tagger.tokenizer

@@ -18,7 +18,7 @@ MANUAL = "\n".join(PAGES.values())
 
 # tests/explore runs the tutorial and explore.md, which have a corpus of their own.
 RUN_HERE = ["README.md", "commands.md", "python.md", "sql.md", "migrating.md"]
-RUN_HERE += ["retrieval.md", "scaling.md"]
+RUN_HERE += ["terms.md", "scaling.md"]
 
 
 @pytest.mark.parametrize("page", RUN_HERE)

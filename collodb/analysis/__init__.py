@@ -1,1 +1,1 @@
-"""Rankings, collocates, concordances, comparisons and plots."""
+"""Rankings, collocates, concordances, comparisons and trends."""

@@ -2,9 +2,10 @@
 
 import pyarrow as pa
 
-from collodb.analysis import measures, patterns, shortlist
+from collodb.analysis import measures, shortlist
 from collodb.errors import UsageError
-from collodb.store.session import Session
+from collodb.query import patterns
+from collodb.storage.session import Session
 
 
 def collocates(
@@ -22,7 +23,7 @@ def collocates(
     shortlist.require_floor(min_freq)
     rows = shortlist.best(
         session,
-        "explore/collocates",
+        "analysis/collocates",
         ["word", "freq", "mean_offset", "sd_offset"],
         measure,
         limit,
@@ -42,7 +43,7 @@ def offsets(session: Session, phrase: str, word: str, left: int, right: int) -> 
     if len(other.ids) > 1 or other.ids == [patterns.ANY]:
         raise UsageError(f"The second of the pair must be one word, not {word!r}.")
     return session.table(
-        "explore/offsets", ids=node.ids, word_id=other.ids[0], left=left, right=right
+        "analysis/offsets", ids=node.ids, word_id=other.ids[0], left=left, right=right
     )
 
 

@@ -8,9 +8,9 @@ import pyarrow as pa
 from collodb.analysis import measures, shortlist
 from collodb.analysis.ranking import require_length
 from collodb.errors import UsageError
-from collodb.store import conditions, phrases
-from collodb.store.session import Session
-from collodb.store.settings import Settings
+from collodb.query import conditions, phrases
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
 
 Since = int | str | date
 
@@ -41,7 +41,7 @@ def compare(
     _divide(session, where, against, since)
     rows = shortlist.best(
         session,
-        "explore/compare",
+        "analysis/compare",
         _KEPT.split(),
         measure,
         limit,
@@ -69,7 +69,7 @@ def _divide(session: Session, where: str | None, against: str | None, since: Sin
             conditions.choose(session, condition, side)
             parts[side] = f"temp.{side}"
     after = 0 if since is None else _commit(session, since)
-    sizes = session.row("explore/divide", parts, since=after)
+    sizes = session.row("analysis/divide", parts, since=after)
     if not sizes["focus"]:
         _log.warning("Nothing to compare: no document with any text was chosen.")
     elif not sizes["against"]:
@@ -80,7 +80,7 @@ def _commit(session: Session, since: Since) -> int:
     """The commit after which documents count as new."""
     text = since.isoformat() if isinstance(since, date) else str(since).strip()
     if text.isdecimal():
-        last = session.row("explore/last_commit", moment=None)["commit"]
+        last = session.row("analysis/last_commit", moment=None)["commit"]
         if int(text) > last:
             raise UsageError(
                 f"There is no commit {text}; the last is {last}. `collodb info` lists them. "
@@ -95,4 +95,4 @@ def _commit(session: Session, since: Since) -> int:
         ) from error
     if moment.tzinfo:
         moment = moment.astimezone(UTC).replace(tzinfo=None)
-    return session.row("explore/last_commit", moment=moment)["commit"]
+    return session.row("analysis/last_commit", moment=moment)["commit"]

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from collodb.analysis import measures, patterns
-from collodb.store import conditions, phrases
-from collodb.store.counting import Ints
-from collodb.store.session import Session
-from collodb.store.settings import Settings
+from collodb.analysis import measures
+from collodb.derived.counting import Ints
+from collodb.query import conditions, patterns, phrases
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
 from collodb.text import encoding, given
 from collodb.text.texts import Texts
 from collodb.text.tokenizer import Tokenizer
@@ -41,14 +41,14 @@ def kwic(
     parts = {"filter": "true" if where is None else "doc in (select doc from temp.chosen)"}
     first_free = [*ids, patterns.ANY].index(patterns.ANY)
     step = {"left": -1, "right": len(ids)}.get(sort, first_free)
-    total = session.row("explore/find_hits", parts, ids=ids, step=step)["hits"]
+    total = session.row("analysis/find_hits", parts, ids=ids, step=step)["hits"]
     if sort == "document":
-        hits = session.table("explore/first_hits", limit=most)
+        hits = session.table("analysis/first_hits", limit=most)
     else:
         # A context that is not shown still sorts by its nearest word.
         reach = {"left": max(left, 1), "right": max(right, 1)}
         hits = session.table(
-            "explore/sorted_hits", {"context": CONTEXTS[sort]}, limit=most, **reach
+            "analysis/sorted_hits", {"context": CONTEXTS[sort]}, limit=most, **reach
         )
     # Stemming moves no word, so the slower tokenizer that does it is not needed.
     tokenizer = Tokenizer(Settings.load(session).keep_case, None, None)
@@ -77,7 +77,7 @@ def _sentences(session: Session, hits: pa.Table) -> tuple[Texts, Ints]:
     docs = np.unique(hits["doc"].to_numpy())
     named = f"list_contains([{phrases.id_list(docs)}], doc)" if len(docs) <= FEW else "true"
     found = session.table(
-        "explore/hit_texts", {"filter": named}, wanted=hits.select(["doc", "sentence"])
+        "analysis/hit_texts", {"filter": named}, wanted=hits.select(["doc", "sentence"])
     )
     stored, sought = (t["doc"].to_numpy() << 31 | t["sentence"].to_numpy() for t in (found, hits))
     texts = Texts.of(found["text"].cast(pa.binary()).to_pylist())

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from collodb.analysis import measures
+from collodb.derived.counting import MAX_N
 from collodb.errors import UsageError
-from collodb.store import phrases, statements
-from collodb.store.counting import MAX_N
-from collodb.store.session import Session
-from collodb.store.settings import Settings
+from collodb.query import phrases
+from collodb.storage import statements
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
 
 IDS = ["w1", "w2", "w3", "w4", "w5"]
 
@@ -62,9 +63,9 @@ def top(session: Session, options: Ranking) -> pa.Table:
     statistic = measures.statistic(measure)
     weakest = options.split == "weakest"
     basis = "weakest" if weakest else options.basis
-    tables = statements.text(f"rank/tables_{basis}", statistic=statistic)
+    tables = statements.text(f"analysis/tables_{basis}", statistic=statistic)
     parts = {
-        "tables": statements.text("rank/tables_independent", tables=tables)
+        "tables": statements.text("analysis/tables_independent", tables=tables)
         if independent
         else tables,
         "filter": " and ".join(["true", *_filters(session, options)]),
@@ -74,7 +75,7 @@ def top(session: Session, options: Ranking) -> pa.Table:
         "columns": measures.columns(measure),
     }
     rows = session.table(
-        "rank/top",
+        "analysis/top",
         parts,
         n=n,
         min_freq=options.min_freq,
@@ -104,7 +105,7 @@ def critical_llr(session: Session, n: int, alpha: float | None, correction: str)
         return None
     from scipy.special import ndtri_exp
 
-    tests = session.row("rank/tests", n=n)["tests"] if correction == "bonferroni" else 1
+    tests = session.row("analysis/tests", n=n)["tests"] if correction == "bonferroni" else 1
     return float(ndtri_exp(math.log(alpha / 2) - math.log(max(tests, 1)))) ** 2
 
 
@@ -124,9 +125,9 @@ def _filters(session: Session, options: Ranking) -> list[str]:
     if options.pos is not None:
         if len(options.pos.split()) != options.n:
             raise UsageError(f"--pos needs one tag for each of the {options.n} words; see -n.")
-        if not session.row("rank/has_tags")["found"]:
+        if not session.row("analysis/has_tags")["found"]:
             raise UsageError("--pos needs tags, and the index has none. Ingest CoNLL-U files.")
-        filters.append(statements.text("rank/filter_pos"))
+        filters.append(statements.text("analysis/filter_pos"))
     return filters
 
 

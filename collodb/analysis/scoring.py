@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from collodb.analysis.ranking import require_length
-from collodb.store import phrases
-from collodb.store.session import Session
-from collodb.store.settings import Settings
+from collodb.query import phrases
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
 
 
 def score(session: Session, texts: Sequence[str]) -> pa.Table:
@@ -28,10 +28,10 @@ def score(session: Session, texts: Sequence[str]) -> pa.Table:
         "seconds": phrases.id_list(i for own in ids for i in own[1:2]),
         "ends": phrases.id_list(i for own in ids for i in (own[0], own[-1])),
     }
-    rows = session.table("rank/score", parts, wanted=wanted)
+    rows = session.table("analysis/score", parts, wanted=wanted)
     seen = zip(ids, rows["freq"].to_pylist(), strict=True)
     ids = [own if freq else [phrases.UNKNOWN] for own, freq in seen]
     if settings.normalize:
         rows = phrases.reworded(session, rows, "ngram", ids)
-    dispersion = phrases.scan(session, "rank/dispersion", ids)
+    dispersion = phrases.scan(session, "analysis/dispersion", ids)
     return rows.append_column("dp", pa.array(map(dispersion.get, range(len(ids))), pa.float64()))

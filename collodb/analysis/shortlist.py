@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from collodb.analysis import measures
 from collodb.errors import UsageError
-from collodb.store import statements
-from collodb.store.session import Session
+from collodb.storage import statements
+from collodb.storage.session import Session
 
 
 def best(
@@ -26,7 +26,7 @@ def best(
         "statistic": measures.statistic(measure),
         "columns": measures.columns(measure),
     }
-    return session.table("explore/best", parts, limit=measures.row_limit(limit), **values)
+    return session.table("analysis/best", parts, limit=measures.row_limit(limit), **values)
 
 
 def require_floor(min_freq: int) -> None:

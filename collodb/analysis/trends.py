@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from collodb.analysis import measures, patterns
+from collodb.analysis import measures
 from collodb.errors import UsageError
-from collodb.store import conditions, statements
-from collodb.store.session import Session
+from collodb.query import conditions, patterns
+from collodb.storage import statements
+from collodb.storage.session import Session
 
 UNITS = {"year": r"^\d{4}", "month": r"^\d{4}-\d\d", "day": r"^\d{4}-\d\d-\d\d"}
 SHOWN = ("expected", "pmi", "log_dice", "llr")
@@ -39,7 +40,7 @@ def trend(
     parts = {"columns": ", ".join(f"{measures.call(name)} as {name}" for name in names)}
     sought = dict(patterns.read(session, text) for text in texts)
     rows = pa.concat_tables(
-        session.table("explore/trend", parts, ngram=text, ids=ids) for text, ids in sought.items()
+        session.table("analysis/trend", parts, ngram=text, ids=ids) for text, ids in sought.items()
     )
     return rows if heading in rows.column_names else rows.rename_columns({"period": heading})
 
@@ -56,11 +57,11 @@ def _periods(session: Session, by: str, per: str | None, where: str | None) -> s
         conditions.choose(session, where, "chosen")
         documents = "temp.chosen"
     expression = statements.identifier(by) if by in fields else by
-    conditions.select(session, "explore/periods", expression, {"documents": documents})
+    conditions.select(session, "analysis/periods", expression, {"documents": documents})
     if per is None:
         return by if by in fields or by.isidentifier() else "period"
     kind = {"type": "integer" if per == "year" else "varchar"}
-    found = session.row("explore/shorten_periods", kind, start=UNITS[per])
+    found = session.row("analysis/shorten_periods", kind, start=UNITS[per])
     if found["example"] is not None:
         cause = f"{by} has values with no {per} in them, such as {found['example']!r}."
         if not found["dated"]:

@@ -2,9 +2,10 @@
 
 import pyarrow as pa
 
-from collodb.analysis import measures, patterns, ranking, shortlist
+from collodb.analysis import measures, ranking, shortlist
 from collodb.errors import UsageError
-from collodb.store.session import Session
+from collodb.query import patterns
+from collodb.storage.session import Session
 
 MEMORY = "1200MB"
 """What DuckDB may hold of the pairs, which outnumber the words; the rest goes to disk."""
@@ -18,7 +19,7 @@ def top_pairs(session: Session, options: ranking.Ranking, window: int) -> pa.Tab
     with session.limited(memory_limit=MEMORY):
         rows = shortlist.best(
             session,
-            "explore/pairs",
+            "analysis/pairs",
             [*kept, "spread"] if options.measure == "spread" else kept,
             options.measure,
             options.limit,

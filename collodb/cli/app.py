@@ -72,7 +72,7 @@ def command(
             try:
                 index = Index(db, wait)
                 if options.get("output") is not None:
-                    from collodb.store.outputs import guard
+                    from collodb.export.outputs import guard
 
                     guard(options["output"], index.path)
                 if rows:

@@ -8,7 +8,7 @@ from collodb.cli.app import Where, argument, command, option, passed_on
 from collodb.cli.messages import progress_bar, say
 from collodb.errors import CollodbError
 from collodb.index import Index
-from collodb.store.summary import Summary
+from collodb.ingestion.summary import Summary
 
 MaxN = Annotated[int | None, option("The longest n-gram to count, up to 5.  [new index: 3]")]
 KeepCase = Annotated[

@@ -94,7 +94,7 @@ def tag(
 ) -> None:
     """Copy text with its phrases joined, as in new_york_times."""
     tagger = index.tagger(**passed_on(locals(), "paths", "input_format", "output"))
-    from collodb.retrieval.tag_files import tagged
+    from collodb.terms.tag_files import tagged
 
     blocks = tagged(tagger, paths or ["-"], input_format, output)
     with output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from collodb.errors import UsageError
 
 if TYPE_CHECKING:
-    from collodb.store.session import Session
+    from collodb.storage.session import Session
 
 PathLike = str | os.PathLike[str]
 Words = PathLike | Iterable[str]
@@ -39,7 +39,7 @@ class Base:
         self._blocks.pop().close()
 
     def _session(self) -> Session:
-        from collodb.store.session import Session
+        from collodb.storage.session import Session
 
         return Session(self.path, self.wait)
 
@@ -51,8 +51,8 @@ class Base:
         extra_stopwords: Words | None = None,
     ) -> Iterator[Session]:
         """A session in which the views show the documents that meet `where`."""
-        from collodb.store import scope
-        from collodb.store.stopwords import use
+        from collodb.query import scope
+        from collodb.storage.stopwords import use
 
         with self._session() as session:
             use(session, stopwords, extra_stopwords)

@@ -118,8 +118,8 @@ class Exploring(Base):
         extra_stopwords: Words | None = None,
     ) -> Figure:
         """Draw a "cloud", "bars", "network", "trend" or "offsets", and save it to any `output`."""
-        from collodb.analysis import plots
-        from collodb.store.outputs import guard
+        from collodb.export.outputs import guard
+        from collodb.plot import plots
 
         if output is not None:
             guard(output, self.path)

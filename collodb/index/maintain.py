@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from collodb.index.base import Base, PathLike, Words, strings
-from collodb.store.summary import Summary
+from collodb.ingestion.summary import Summary
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -68,7 +68,7 @@ class Maintaining(Base):
 
     def remove(self, *ids: object, where: str | None = None, dry_run: bool = False) -> Summary:
         """Remove documents by id, or those that meet a condition."""
-        from collodb.store.removal import remove
+        from collodb.ingestion.removal import remove
 
         with self._session() as session:
             return remove(session, strings(ids) if ids else None, where, dry_run)
@@ -85,9 +85,9 @@ class Maintaining(Base):
         progress: Callable[[int, int | None], None] | None = None,
     ) -> Summary:
         """Add the documents of other indexes, without tokenising them again."""
+        from collodb.derived.workers import Workers
         from collodb.ingestion.intake import Rules
         from collodb.ingestion.merge import merge
-        from collodb.store.workers import Workers
 
         paths = [Path(other).expanduser().resolve() for other in strings(others)]
         rules = Rules(replace, dedupe, id_prefix, dry_run)
@@ -106,8 +106,8 @@ class Maintaining(Base):
         memory_limit: str | int | None = None,
     ) -> None:
         """Recount the stored documents. Settings that are not given stay as they are."""
-        from collodb.store.rebuild import rebuild
-        from collodb.store.workers import Workers
+        from collodb.derived.workers import Workers
+        from collodb.ingestion.rebuild import rebuild
 
         wishes = {"max_n": max_n, "keep_case": keep_case, "normalize": normalize}
         with self._session() as session:
@@ -115,22 +115,22 @@ class Maintaining(Base):
 
     def compact(self) -> None:
         """Give disk space back, and leave no trace of removed documents' words."""
-        from collodb.store.compaction import compact
-        from collodb.store.workers import Workers
+        from collodb.derived.workers import Workers
+        from collodb.ingestion.compaction import compact
 
         with self._session() as session, (workers := Workers()).running(session):
             compact(session, workers)
 
     def check(self) -> pa.Table:
         """Recount the stored documents. One row for each difference, so none if all is well."""
-        from collodb.store.inspection import check
+        from collodb.ingestion.inspection import check
 
         with self._session() as session:
             return check(session)
 
     def info(self, *, where: str | None = None) -> pa.Table:
         """One row: the index's size, its settings and its commits."""
-        from collodb.store.inspection import info
+        from collodb.ingestion.inspection import info
 
         with self._reading(where) as session:
             return info(session)
@@ -144,10 +144,10 @@ class Maintaining(Base):
         reset: bool = False,
     ) -> pa.Table:
         """The stop words in force, after saving any change to them in the index."""
-        from collodb.store.stopwords import save
+        from collodb.storage.stopwords import save
 
         if reset or any(option is not None for option in (add, replace, language)):
             with self._session() as session:
                 save(session, add, replace, language, reset)
         with self._reading() as session:
-            return session.table("store/stopwords")
+            return session.table("storage/stopwords")

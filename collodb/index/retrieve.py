@@ -13,9 +13,9 @@ from collodb.index.base import Base, PathLike, Words, strings
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from collodb.retrieval.exports import Exported
-    from collodb.retrieval.queries import Queries
-    from collodb.retrieval.tagging import Tagger
+    from collodb.export.exports import Exported
+    from collodb.search.queries import Queries
+    from collodb.terms.tagging import Tagger
 
 
 class Retrieving(Base):
@@ -33,7 +33,7 @@ class Retrieving(Base):
     ) -> pa.Table:
         """The corpus's best terms of two or more words, without fragments."""
         from collodb.analysis import measures
-        from collodb.retrieval.terms import terms
+        from collodb.terms.terms import terms
 
         known = ("score", "c_value", *measures.COUNTS, *measures.MEASURES)
         measures.require_choice("--measure", measure, known)
@@ -54,7 +54,7 @@ class Retrieving(Base):
     ) -> pa.Table:
         """The `limit` best terms of each document named, or of all, or of each new `text`."""
         from collodb.analysis.measures import row_limit
-        from collodb.retrieval import keyphrases
+        from collodb.terms import keyphrases
 
         if ids and text is not None:
             raise UsageError("Give document ids or new text, not both.")
@@ -78,8 +78,8 @@ class Retrieving(Base):
         extra_stopwords: Words | None = None,
     ) -> Tagger:
         """A function from text to tagged text, frozen on `phrases` or on the corpus's as of now."""
-        from collodb.retrieval import tag_files, tagging, terms
-        from collodb.store.settings import Settings
+        from collodb.storage.settings import Settings
+        from collodb.terms import tag_files, tagging, terms
 
         if isinstance(phrases, str | os.PathLike):
             phrases = tag_files.read_phrases(phrases)
@@ -112,8 +112,8 @@ class Retrieving(Base):
     ) -> pa.Table:
         """The best documents by BM25: 10 for a `query`, or 1,000 for each of `queries`."""
         from collodb.analysis.measures import row_limit
-        from collodb.retrieval.queries import read
-        from collodb.retrieval.search import search
+        from collodb.search.queries import read
+        from collodb.search.search import search
 
         if (query is None) == (queries is None):
             raise UsageError("Give either a query or --queries FILE.")
@@ -143,7 +143,7 @@ class Retrieving(Base):
         extra_stopwords: Words | None = None,
     ) -> Exported:
         """Write a "matrix", "synonyms", "elasticsearch" lines, "phrases" or "parquet" files."""
-        from collodb.retrieval.exports import Export, export
+        from collodb.export.exports import Export, export
 
         options = Export(
             kind=kind,

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest, xxh3_128_digest
 
+from collodb.derived.counting import Ints
+from collodb.derived.workers import Task
 from collodb.sources.batch import BadRow, Batch
-from collodb.store.counting import Ints
-from collodb.store.workers import Task
 from collodb.text import given
 from collodb.text.texts import Texts
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
+from collodb.derived.workers import Task, Workers
 from collodb.errors import CollodbError, require
 from collodb.ingestion.arrivals import Arrival, Header, prepare
 from collodb.sources.batch import Split
-from collodb.store.workers import Task, Workers
 from collodb.text.texts import Texts
 
 CONNECT_SECONDS = 10

@@ -10,9 +10,9 @@ import pyarrow as pa
 from collodb.errors import ConflictError, SourceError, UsageError
 from collodb.ingestion.arrivals import Arrival, arrive
 from collodb.ingestion.job import Ingest, Progress
+from collodb.ingestion.summary import Summary
 from collodb.sources.batch import ReadOptions, Split
 from collodb.sources.discovery import Discovery, SourceFile, discover
-from collodb.store.summary import Summary
 
 Paths = Sequence[str | os.PathLike[str]]
 Reader = Callable[[Iterable[Split]], Iterator[Arrival]]

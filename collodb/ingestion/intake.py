@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from collodb.derived import commit, tiers
+from collodb.derived.counting import Ints
+from collodb.derived.workers import Task, Workers
 from collodb.errors import ConflictError
-from collodb.store import commit, tiers
-from collodb.store.counting import Ints
-from collodb.store.session import Session
-from collodb.store.summary import Summary
-from collodb.store.workers import Task, Workers
+from collodb.ingestion.summary import Summary
+from collodb.storage.session import Session
 
 Encoder = Callable[[Ints], Task]
 """Starts the encoding of the chosen documents of one batch."""

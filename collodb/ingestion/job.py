@@ -11,16 +11,16 @@ from typing import Any
 
 import pyarrow as pa
 
+from collodb.derived import tiers
+from collodb.derived.counting import Ints
+from collodb.derived.workers import Task, Workers
 from collodb.errors import CollodbError, UsageError
 from collodb.ingestion.arrivals import Arrival, prepare
 from collodb.ingestion.intake import Encoder, Intake, Rules
+from collodb.ingestion.summary import Summary
 from collodb.sources.batch import Batch, ReadOptions
-from collodb.store import tiers
-from collodb.store.counting import Ints
-from collodb.store.session import Session
-from collodb.store.settings import Settings, create
-from collodb.store.summary import Summary
-from collodb.store.workers import Task, Workers
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings, create
 
 PATIENCE = 20
 """Seconds after which a slow source's documents are committed, however few."""

@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from collodb.derived import streams
+from collodb.derived.counting import Ints, densify
+from collodb.derived.workers import Workers
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import ROW_WEIGHT, Arrival, Header
 from collodb.ingestion.intake import Rules
 from collodb.ingestion.job import Progress, begin
-from collodb.store import streams
-from collodb.store.counting import Ints, densify
-from collodb.store.session import Session
-from collodb.store.settings import Settings
-from collodb.store.summary import Summary
-from collodb.store.workers import Workers
+from collodb.ingestion.summary import Summary
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
 from collodb.text.encoding import Encoded
 from collodb.text.tokenizer import Tokenizer
 

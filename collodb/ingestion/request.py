@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from collodb.derived.workers import Workers
 from collodb.errors import UsageError
 from collodb.ingestion import files
 from collodb.ingestion.arrivals import arrive
 from collodb.ingestion.intake import Rules
 from collodb.ingestion.job import Ingest, Progress, begin
+from collodb.ingestion.summary import Summary
 from collodb.sources.batch import Batch, ReadOptions
-from collodb.store.summary import Summary
-from collodb.store.workers import Workers
 
 
 @dataclass(frozen=True)

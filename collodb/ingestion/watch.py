@@ -7,9 +7,9 @@ from pathlib import Path
 
 from collodb.errors import CollodbError, LockError, SourceError, UsageError
 from collodb.ingestion.files import Paths
+from collodb.ingestion.summary import Summary
 from collodb.sources.batch import ReadOptions
 from collodb.sources.discovery import discover
-from collodb.store.summary import Summary
 
 log = logging.getLogger("collodb")
 

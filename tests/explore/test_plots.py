@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from explore import naive
 
-from collodb.analysis import fonts
 from collodb.errors import CollodbError, UsageError
+from collodb.plot import fonts
 
 KINDS = [["cloud"], ["bars"], ["network", "market"], ["offsets", "cure", "cancer"]]
 KINDS += [["trend", "red wine", "market", "--by", field] for field in ("year", "country")]

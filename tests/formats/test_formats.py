@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import reference
 
-from collodb.store import schema
+from collodb.storage import schema
 
 HERE = Path(__file__).parent
 RELEASED = sorted(HERE.glob("*.duckdb.gz"))

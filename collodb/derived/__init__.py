@@ -1,0 +1,1 @@
+"""What is derived from the documents, and kept exact by each commit."""

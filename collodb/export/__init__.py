@@ -1,0 +1,1 @@
+"""Rows and terms as files for other programs."""

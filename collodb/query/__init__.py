@@ -1,0 +1,1 @@
+"""Patterns, the matcher, and conditions on metadata."""

@@ -1,1 +1,0 @@
-"""Terms, keyphrases, tagging, search and exports."""

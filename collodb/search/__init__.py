@@ -1,0 +1,1 @@
+"""Ranked documents for a query."""

@@ -1,0 +1,1 @@
+"""The index file: its lock, connections, format and settings."""

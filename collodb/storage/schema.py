@@ -1,0 +1,107 @@
+"""The file's format: the tables that migrations/ own, and the views and macros of sql/."""
+
+import re
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import duckdb
+import xxhash
+
+from collodb.errors import StorageError
+from collodb.storage import statements
+from collodb.text import languages
+
+Cursor = duckdb.DuckDBPyConnection
+
+VERSIONS = statements.resource("migrations") / "versions"
+
+
+def revisions() -> list[str]:
+    return sorted(path.stem for path in VERSIONS.glob("[0-9]*.py"))
+
+
+def create_tables(cursor: Cursor) -> None:
+    """Give an empty database the tables of the current format."""
+    first, *later = revisions()
+    cursor.execute((VERSIONS / f"{first}.sql").read_text("utf-8"))
+    cursor.execute(statements.text("storage/stamp_revision"), [first])
+    if later:
+        upgrade(cursor)
+
+
+def needs_upgrade(cursor: Cursor, path: Path) -> bool:
+    """Whether the index has an older format. Anything that is not ours is refused."""
+    try:
+        ((revision,),) = cursor.execute(statements.text("storage/revision")).fetchall()
+    except (duckdb.CatalogException, ValueError) as error:
+        raise StorageError(
+            f"{path} is a DuckDB file, but no collodb index. Give the index a path of its own."
+        ) from error
+    if revision not in revisions():
+        raise StorageError(
+            f"{path} has format {revision}, from a newer collodb. Upgrade collodb to open it."
+        )
+    return revision != revisions()[-1]
+
+
+def upgrade(cursor: Cursor) -> None:
+    import sqlalchemy
+    from alembic import command
+    from alembic.config import Config
+    from duckdb_sqlalchemy import ConnectionWrapper
+
+    ((catalog,),) = cursor.execute("select current_database()").fetchall()
+    engine = sqlalchemy.create_engine(
+        "duckdb://",
+        creator=lambda: ConnectionWrapper(cursor.cursor().execute(f"use {catalog}")),
+        poolclass=sqlalchemy.NullPool,
+    )
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(VERSIONS.parent).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def is_current(cursor: Cursor) -> bool:
+    """Whether the installed views, macros and stop lists are this release's."""
+    return cursor.execute(statements.text("storage/definitions")).fetchall() == [(_digest(),)]
+
+
+def install(cursor: Cursor, in_file: bool = True) -> None:
+    lists = {code: " ".join(languages.function_words(code)) for code in languages.languages()}
+    cursor.execute(statements.text("storage/add_stop_lists"), [list(lists), list(lists.values())])
+    cursor.execute("\n".join(_definitions()))
+    if in_file:
+        cursor.execute(statements.text("storage/mark_listed"))
+        views = [path.stem for path in _sources() if path.parent.name == "views"]
+        wanted = cursor.execute(statements.text("storage/column_comments"), [views]).fetchall()
+        cursor.execute("\n".join(statement for (statement,) in wanted))
+    cursor.execute(statements.text("storage/set_definitions"), [_digest()])
+
+
+@cache
+def _sources() -> dict[Path, str]:
+    paths = [p for part in ("macros", "views") for p in (statements.FOLDER / part).rglob("*.sql")]
+    return {path: path.read_text("utf-8") for path in sorted(paths)}
+
+
+@cache
+def _digest() -> str:
+    lists = [path.read_text("utf-8") for path in sorted(languages.LISTS.glob("*.txt"))]
+    major = duckdb.__version__.partition(".")[0]  # what one parses, another may not bind
+    texts = [*_sources().values(), *lists, statements.text("storage/column_comments")]
+    return xxhash.xxh3_64_hexdigest("".join([*texts, major]).encode())
+
+
+@cache
+def _definitions() -> list[str]:
+    """Each view and macro after those that it names. A file is named for what it defines."""
+    order: TopologicalSorter[Path] = TopologicalSorter()
+    for path, source in _sources().items():
+        code = re.sub("--.*", "", source)
+        macros = set(re.findall(r"(\w+)\(", code))
+        views = set(re.findall(r"(?:from|join) (?:_collodb\.)?(\w+)", code))
+        needs = [p for p in _sources() if p.stem in (views if p.parent.name == "views" else macros)]
+        order.add(path, *(other for other in needs if other != path))
+    return [_sources()[path] for path in order.static_order()]

@@ -1,1 +1,0 @@
-"""The index file: its lock, schema, counts and commits."""

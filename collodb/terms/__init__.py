@@ -1,0 +1,1 @@
+"""Terms, keyphrases and tagging."""
