@@ -18,8 +18,7 @@ from typing import ClassVar
 import duckdb
 
 from collodb.errors import LockError, StorageError
-from collodb.storage import statements
-from collodb.store import pvalues
+from collodb.storage import pvalues, statements
 
 log = logging.getLogger("collodb")
 

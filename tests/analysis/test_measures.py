@@ -11,7 +11,7 @@ from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 from scipy import special, stats
 
 from collodb.analysis import measures
-from collodb.store import pvalues
+from collodb.storage import pvalues
 
 
 def measured(index, tables):
