@@ -107,11 +107,14 @@ class Session:
     def table(
         self, name: str, parts: Mapping[str, str] | None = None, /, **values: Any
     ) -> pa.Table:
-        """Run the statements of sql/NAME.sql, and give the rows of the last.
+        """Run the statements of sql/NAME.sql, as `execute` does."""
+        return self.execute(statements.text(name, **parts or {}), **values)
+
+    def execute(self, script: str, /, **values: Any) -> pa.Table:
+        """Run some statements, and give the rows of the last.
 
         An Arrow table among the values is a relation of that name; any other binds to `$name`.
         """
-        script = statements.text(name, **parts or {})
         streams = {
             key: _Stream(value) for key, value in values.items() if isinstance(value, pa.Table)
         }
