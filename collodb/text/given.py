@@ -18,7 +18,7 @@ TOKEN = f"{_FIELD}{_NOTES}{_GLUE}?"
 
 def write(sentences: Iterable[Iterable[tuple[str, str, str, bool]]]) -> str:
     """Sentences of (form, lemma, tag, space_after) as one text."""
-    return "\n\n".join("".join(_token(*token) for token in sentence) for sentence in sentences)
+    return "\n\n".join("".join(_token(*token[:4]) for token in sentence) for sentence in sentences)
 
 
 def _token(form: str, lemma: str, tag: str, space_after: bool) -> str:
