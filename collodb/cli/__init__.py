@@ -6,11 +6,10 @@ import os
 import sys
 from importlib.abc import MetaPathFinder
 
-from collodb.cli import maintain, rank, retrieve, explore  # isort: skip (the order of --help)
 from collodb.cli.app import app
 from collodb.cli.messages import Notices
 
-__all__ = ["app", "explore", "main", "maintain", "rank", "retrieve"]
+__all__ = ["app", "main"]
 
 
 class _Without(MetaPathFinder):

@@ -1,19 +1,57 @@
-"""What all commands share: the index argument, the output options, and how they fail."""
+"""The commands, each built from its operation's declaration when it is called."""
 
-import inspect
-import os
-import sys
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
-from collodb.cli.messages import say
-from collodb.errors import CollodbError, UsageError
-from collodb.index import Index
+from collodb.cli.running import formats, run, streams
+from collodb.index.operations import Argument, Operation, Parameter, operations
+
+GROUPS = {
+    "documents": "Build an index",
+    "collocations": "Find collocations",
+    "explore": "Explore a word or a corpus",
+    "terms": "Extract terms",
+    "search": "Search, and feed other systems",
+    "upkeep": "Look after an index",
+}
+_METAVARS = {int: "N", float: "NUMBER", str: "TEXT", Path: "PATH"}
+
+
+class _Commands(Mapping[str, TyperCommand]):
+    def __getitem__(self, name: str) -> TyperCommand:
+        return _command(operations("cli")[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(operations("cli"))
+
+    def __len__(self) -> int:
+        return len(operations("cli"))
+
+
+class _Group(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = _Commands()  # type: ignore[assignment]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        known = operations("cli").values()
+        for group, title in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{o.name:10}", o.summary) for o in known if o.group == group])
+
+
+class _Argument(TyperArgument):
+    def get_usage_pieces(self, ctx: Any) -> list[str]:
+        return [str(self.metavar)]
+
 
 app = typer.Typer(
+    cls=_Group,
     help="Collocations, terms and keyphrases from an index that follows your corpus.",
     epilog="Example: collodb ingest news.duckdb articles/ && collodb top news.duckdb",
     no_args_is_help=True,
@@ -23,92 +61,75 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
-Format = Literal["table", "csv", "tsv", "json", "jsonl"]
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"collodb {version('collodb')}")
+        raise typer.Exit
 
 
-def option(help: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar)
+@app.callback()
+def _collodb(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
 
 
-def argument(help: str, metavar: str) -> Any:
-    return typer.Argument(help=help, metavar=metavar, show_default=False)
+def _command(operation: Operation) -> TyperCommand:
+    params: list[Any] = [
+        _Argument(param_decls=["db"], metavar="DB", required=True, help="The index file.")
+    ]
+    for parameter in operation.parameters.values():
+        params += _params(parameter)
+    choices = "|".join(formats(operation))
+    params.append(TyperOption(param_decls=["--format"], metavar=choices, help="How to print it."))
+    if "output" not in operation.parameters and (operation.gives_rows or streams(operation)):
+        help = "Write to a file" + ("; its suffix picks the format." * operation.gives_rows or ".")
+        params.append(TyperOption(param_decls=["--output", "-o"], metavar="FILE", help=help))
+    wait = "Seconds to wait for the file's lock.  [default: 60]"
+    params.append(TyperOption(param_decls=["--wait"], type=float, metavar="SECONDS", help=wait))
+    return TyperCommand(
+        operation.name,
+        params=params,
+        callback=partial(run, operation),
+        help=operation.summary,
+        epilog=f"Example: collodb {operation.name} {operation.example}",
+        rich_markup_mode=None,
+    )
 
 
-Where = Annotated[str | None, option("Only the documents that meet a condition.", metavar="SQL")]
-Limit = Annotated[int, option("How many rows; 0 for all.")]
-MinFreq = Annotated[int, option("Leave out what is rarer than this.")]
-Measure = Annotated[str, option("What to rank by: llr, pmi, log_dice, t_score, freq, p_fisher...")]
-AllWords = Annotated[bool, option("Keep stop words and numbers.", "--all-words")]
-Stopwords = Annotated[Path | None, option("Use this file's stop words instead.", metavar="FILE")]
-ExtraStopwords = Annotated[Path | None, option("Use this file's stop words too.", metavar="FILE")]
-Output = Annotated[
-    Path | None,
-    option("Write to a file; its suffix picks the format.", "--output", "-o", metavar="FILE"),
-]
-
-_Database = Annotated[Path, argument("The index file.", "DB")]
-_Wait = Annotated[float, option("Seconds to wait for the file's lock.")]
-_Format = Annotated[Format | None, option("How to print the rows.  [default: table]")]
-
-Command = Callable[..., Any]
-
-
-def passed_on(arguments: dict[str, Any], *but: str) -> dict[str, Any]:
-    """A command's `locals()` as the keywords of its method, which has the same names."""
-    return {name: value for name, value in arguments.items() if name not in ("index", *but)}
-
-
-def command(
-    example: str, rows: bool = True, hide: tuple[str, ...] = (), sideways: bool = False
-) -> Callable[[Command], Command]:
-    """Register a function whose first parameter is the `Index`.
-
-    With `rows` it returns a table to print, and gains --format and --output. A table for people
-    leaves out the columns of `hide`, and if `sideways` has one line for each column.
-    """
-
-    def register(function: Command) -> Command:
-        def run(db: Path, wait: float, **options: Any) -> None:
-            try:
-                index = Index(db, wait)
-                if options.get("output") is not None:
-                    from collodb.export.outputs import guard
-
-                    guard(options["output"], index.path)
-                if rows:
-                    from collodb.cli.output import Printer
-
-                    printer = Printer(options.pop("format"), options.pop("output"), hide, sideways)
-                    printer.write(function(index, **options))
-                else:
-                    function(index, **options)
-                sys.stdout.flush()
-            except BrokenPipeError:
-                # Python would complain when it flushes stdout at exit.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            except (CollodbError, OSError) as error:
-                say(f"Error: {error}")
-                raise typer.Exit(2 if isinstance(error, UsageError) else 1) from error
-            except KeyboardInterrupt as error:
-                say(" ".join(["Interrupted.", *getattr(error, "__notes__", [])]))
-                raise typer.Exit(130) from error
-
-        _, *own = inspect.signature(function).parameters.values()
-        shared = [("format", _Format, None), ("output", Output, None)] if rows else []
-        parameters = [
-            inspect.Parameter("db", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=_Database),
-            *own,
-            *(
-                inspect.Parameter(
-                    name, inspect.Parameter.KEYWORD_ONLY, default=value, annotation=kind
-                )
-                for name, kind, value in [*shared, ("wait", _Wait, 60)]
-            ),
-        ]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        name = function.__name__
-        app.command(name, help=function.__doc__, epilog=f"Example: collodb {name} {example}")(run)
-        return function
-
-    return register
+def _params(parameter: Parameter) -> Iterator[Any]:
+    """What is not given arrives as None or as (), so that the method's own default holds."""
+    option, name, help = parameter.option, parameter.name, parameter.option.help
+    if isinstance(option, Argument):
+        yield _Argument(
+            param_decls=[name],
+            type=parameter.kind,
+            metavar=option.metavar,
+            required=parameter.is_required,
+            nargs=-1 if parameter.repeats else 1,
+            help=help,
+        )
+        if not option.flags:
+            return
+        name, help = f"{name}__more", "The same, as an option."
+    if parameter.kind is bool:
+        yield TyperOption(param_decls=[name, *parameter.flags], is_flag=True, help=help)
+        return
+    if parameter.default not in (None, ""):
+        help += f"  [default: {parameter.default}]"
+    metavar = None if isinstance(option, Argument) else option.metavar
+    yield TyperOption(
+        param_decls=[name, *parameter.flags],
+        type=parameter.kind,
+        metavar=metavar
+        or "|".join(parameter.choices)
+        or _METAVARS[Path if parameter.is_path else parameter.kind],
+        required=parameter.is_required or option.required,
+        multiple=parameter.repeats,
+        help=help,
+    )

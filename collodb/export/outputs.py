@@ -1,15 +1,57 @@
-"""Keeping files that are written for the user from landing on the index."""
+"""Files that are written for the user: never over something precious, and whole or not at all."""
 
 import os
+import shutil
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from collodb.errors import UsageError
 
+PathLike = str | os.PathLike[str]
 
-def guard(output: str | os.PathLike[str], index_path: Path) -> None:
+
+def guard(output: PathLike, index_path: Path, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse to write over an index, a source of this one, the file on stdin, or `inputs`."""
     target = Path(output).expanduser().resolve()
     linked = target.exists() and index_path.exists() and target.samefile(index_path)
     if linked or target in (index_path, Path(f"{index_path}.wal")):
         raise UsageError(f"{output} is the index itself. Choose another --output.")
-    if target.suffix == ".duckdb" and target.exists():
+    if not target.is_file():
+        return
+    if _is_database(target) or (target.suffix == ".wal" and _is_database(target.with_suffix(""))):
         raise UsageError(f"{output} is a database. Choose another --output.")
+    read = []
+    for name in (0, *inputs):
+        with suppress(OSError, ValueError):
+            read.append(os.stat(name))  # noqa: PTH116 (0 is stdin)
+    if any(os.path.samestat(target.stat(), other) for other in read):
+        raise UsageError(f"{output} is also being read. Choose another --output.")
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return path.suffix == ".duckdb" or file.read(12)[8:] == b"DUCK"
+
+
+@contextmanager
+def replacing(output: PathLike) -> Iterator[Path]:
+    """A path to write to, with the same suffix, which takes the place of `output` at the end."""
+    named = Path(output).expanduser()
+    if named.exists() and not stat.S_ISREG(named.stat().st_mode):
+        yield named  # a pipe or a device
+        return
+    target = named.resolve()
+    if not target.parent.is_dir():
+        raise UsageError(f"There is no folder {target.parent}. Make it, or change --output.")
+    draft = target.with_name(f".collodb-{os.urandom(6).hex()}{named.suffix}")
+    try:
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

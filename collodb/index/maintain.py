@@ -1,59 +1,97 @@
-"""The methods that change an index and look after it."""
+"""The operations that change which documents an index holds."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
 
-from collodb.index.base import Base, PathLike, Words, strings
+from collodb.index.base import Base, PathLike, strings
+from collodb.index.operations import Argument, Option, operation
+from collodb.index.options import (
+    KeepCase,
+    Language,
+    MaxN,
+    MemoryLimit,
+    Normalize,
+    Threads,
+    Where,
+)
 from collodb.ingestion.summary import Summary
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    pass
+
+
+Replace = Annotated[bool, Option("Update documents whose content has changed.")]
+Dedupe = Annotated[bool, Option("Skip texts that are held under another id.")]
+IdPrefix = Annotated[str, Option("Put this before every id.")]
+DryRun = Annotated[bool, Option("Say what would happen, and change nothing.")]
 
 
 class Options(TypedDict, total=False):
-    """What `add` and `ingest` both take. Each is the command's option of the same name."""
+    """What `add` and `ingest` both take."""
 
-    max_n: int | None
-    keep_case: bool | None
-    normalize: str | None
-    language: str | None
-    root: PathLike | None
-    text_field: str | Sequence[str] | None
-    id_field: str | None
-    lines: bool
-    input_format: str | None
-    encoding: str | None
-    skip_bad: bool
-    replace: bool
-    dedupe: bool
-    id_prefix: str
-    dry_run: bool
-    threads: int | None
-    memory_limit: str | int | None
+    max_n: MaxN
+    keep_case: KeepCase
+    normalize: Normalize
+    language: Language
+    root: Annotated[PathLike | None, Option("The folder that file ids are relative to.")]
+    text_field: Annotated[str | Sequence[str] | None, Option("A field with text; repeatable.")]
+    id_field: Annotated[str | None, Option("The field with the id.")]
+    lines: Annotated[bool, Option("Take each line of a text as a document.")]
+    input_format: Annotated[str | None, Option("The format, whatever the suffix.")]
+    encoding: Annotated[str | None, Option("The encoding, if it is not UTF-8.")]
+    skip_bad: Annotated[bool, Option("Report bad rows and go on.")]
+    replace: Replace
+    dedupe: Dedupe
+    id_prefix: IdPrefix
+    dry_run: DryRun
+    threads: Threads
+    memory_limit: MemoryLimit
     progress: Callable[[int, int | None], None] | None
 
 
 class Maintaining(Base):
-    def add(self, documents: Any, **options: Unpack[Options]) -> Summary:
-        """Add strings, dicts, token lists, a data frame, or the rows of a SQLAlchemy result."""
+    @operation("documents", "", writes=True, only="http")
+    def add(
+        self,
+        documents: Annotated[
+            Any, Argument("Texts, or objects with a text, an id and other fields.", "DOCUMENTS")
+        ],
+        **options: Unpack[Options],
+    ) -> Summary:
+        """Add documents, creating the index if need be.
+
+        They are strings, dicts, token lists, a data frame, or the rows of a SQLAlchemy result.
+        """
         from collodb.ingestion.request import Request
 
         return Request(self.path, self.wait, **options).add(documents)
 
+    @operation(
+        "documents",
+        "news.duckdb articles/ feed.jsonl.gz --text-field title --text-field body",
+        writes=True,
+        only="cli",
+        busy="Ingesting",
+    )
     def ingest(
         self,
-        *paths: PathLike | Iterable[PathLike],
-        sync: bool = False,
-        yes: bool = False,
-        watch: bool | Callable[[Summary], object] = False,
-        scheduler: Any = None,
+        *paths: Annotated[
+            PathLike | Iterable[PathLike],
+            Argument("Files, folders or globs; - for stdin.", "PATH..."),
+        ],
+        sync: Annotated[bool, Option("Also update, and remove what has gone.")] = False,
+        yes: Annotated[bool, Option("Let --sync remove over half of a source.")] = False,
+        watch: Annotated[
+            bool | Callable[[Summary], object], Option("Keep ingesting as files change.")
+        ] = False,
+        scheduler: Annotated[Any, Option("Count on a Dask cluster.", "ADDRESS", local=True)] = None,
         **options: Unpack[Options],
     ) -> Summary:
-        """Add files, folders or globs; "-" is stdin.
+        """Add documents, creating the index if need be.
 
         `watch` goes on until it is interrupted. If it is a function, it is given each pass's
         summary, and ends the watch by returning True. `scheduler` is a Dask address or `Client`.
@@ -66,22 +104,31 @@ class Maintaining(Base):
             return request.ingest(strings(paths))
         return request.watch(strings(paths), watch if callable(watch) else lambda _: False)
 
-    def remove(self, *ids: object, where: str | None = None, dry_run: bool = False) -> Summary:
-        """Remove documents by id, or those that meet a condition."""
+    @operation("documents", 'news.duckdb --where "year < 2000"', writes=True, busy="Removing")
+    def remove(
+        self,
+        *ids: Annotated[object, Argument("The ids of the documents.", "[ID]...")],
+        where: Where = None,
+        dry_run: DryRun = False,
+    ) -> Summary:
+        """Remove documents and their counts."""
         from collodb.ingestion.removal import remove
 
         with self._session() as session:
             return remove(session, strings(ids) if ids else None, where, dry_run)
 
+    @operation("documents", "all.duckdb shards/*.duckdb", writes=True, only="cli", busy="Merging")
     def merge(
         self,
-        *others: PathLike | Iterable[PathLike],
-        replace: bool = False,
-        id_prefix: str = "",
-        dedupe: bool = False,
-        dry_run: bool = False,
-        threads: int | None = None,
-        memory_limit: str | int | None = None,
+        *others: Annotated[
+            PathLike | Iterable[PathLike], Argument("The indexes to add.", "OTHER...")
+        ],
+        replace: Replace = False,
+        id_prefix: IdPrefix = "",
+        dedupe: Dedupe = False,
+        dry_run: DryRun = False,
+        threads: Threads = None,
+        memory_limit: MemoryLimit = None,
         progress: Callable[[int, int | None], None] | None = None,
     ) -> Summary:
         """Add the documents of other indexes, without tokenising them again."""
@@ -94,60 +141,3 @@ class Maintaining(Base):
         return merge(
             self.path, paths, self.wait, rules, lambda: Workers(threads, memory_limit), progress
         )
-
-    def rebuild(
-        self,
-        *,
-        max_n: int | None = None,
-        keep_case: bool | None = None,
-        normalize: str | None = None,
-        language: str | None = None,
-        threads: int | None = None,
-        memory_limit: str | int | None = None,
-    ) -> None:
-        """Recount the stored documents. Settings that are not given stay as they are."""
-        from collodb.derived.workers import Workers
-        from collodb.ingestion.rebuild import rebuild
-
-        wishes = {"max_n": max_n, "keep_case": keep_case, "normalize": normalize}
-        with self._session() as session:
-            rebuild(session, Workers(threads, memory_limit), wishes | {"language": language})
-
-    def compact(self) -> None:
-        """Give disk space back, and leave no trace of removed documents' words."""
-        from collodb.derived.workers import Workers
-        from collodb.ingestion.compaction import compact
-
-        with self._session() as session, (workers := Workers()).running(session):
-            compact(session, workers)
-
-    def check(self) -> pa.Table:
-        """Recount the stored documents. One row for each difference, so none if all is well."""
-        from collodb.ingestion.inspection import check
-
-        with self._session() as session:
-            return check(session)
-
-    def info(self, *, where: str | None = None) -> pa.Table:
-        """One row: the index's size, its settings and its commits."""
-        from collodb.ingestion.inspection import info
-
-        with self._reading(where) as session:
-            return info(session)
-
-    def stopwords(
-        self,
-        *,
-        add: Words | None = None,
-        replace: Words | None = None,
-        language: str | None = None,
-        reset: bool = False,
-    ) -> pa.Table:
-        """The stop words in force, after saving any change to them in the index."""
-        from collodb.storage.stopwords import save
-
-        if reset or any(option is not None for option in (add, replace, language)):
-            with self._session() as session:
-                save(session, add, replace, language, reset)
-        with self._reading() as session:
-            return session.table("storage/stopwords")

@@ -1,38 +1,66 @@
-"""The methods that rank, score and query."""
+"""The operations that rank, score and query."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from collodb.index.base import Base, Words, strings
+from collodb.index.base import Base, strings
+from collodb.index.operations import Argument, Option, operation
+from collodb.index.options import (
+    AllWords,
+    ExtraStopwords,
+    Kind,
+    Limit,
+    Measure,
+    MinFreq,
+    Stopwords,
+    Where,
+)
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
 class Ranking(Base):
+    @operation(
+        "collocations",
+        "news.duckdb -n 3 --measure pmi --min-freq 20",
+        hide=("n", "doc_freq", "total", "kind", "expected"),
+    )
     def top(
         self,
-        n: int | None = None,
-        measure: str = "llr",
+        n: Annotated[int | None, Option("Words in a phrase.  [default: 2]")] = None,
+        measure: Measure = "llr",
         *,
-        min_freq: int = 3,
-        limit: int = 20,
-        word: str | None = None,
-        kind: str | None = None,
-        all_words: bool = False,
-        split: str = "last",
-        basis: str = "tokens",
-        pos: str | None = None,
-        alpha: float | None = None,
-        correction: str = "bonferroni",
-        window: int | None = None,
-        where: str | None = None,
-        stopwords: Words | None = None,
-        extra_stopwords: Words | None = None,
+        min_freq: MinFreq = 3,
+        limit: Limit = 20,
+        word: Annotated[str | None, Option("Only phrases that hold this word.")] = None,
+        kind: Kind = None,
+        all_words: AllWords = False,
+        split: Annotated[
+            Literal["last", "weakest"],
+            Option("Cut a phrase before its last word, or where weakest."),
+        ] = "last",
+        basis: Annotated[
+            Literal["tokens", "positions"], Option("Count margins over words, or n-gram positions.")
+        ] = "tokens",
+        pos: Annotated[str | None, Option('Parts of speech, as in "ADJ NOUN|PROPN".')] = None,
+        alpha: Annotated[
+            float | None, Option("Only phrases whose p_llr passes this level.")
+        ] = None,
+        correction: Annotated[
+            Literal["bonferroni", "none"], Option("How --alpha allows for the many tests.")
+        ] = "bonferroni",
+        window: Annotated[int | None, Option("Rank pairs up to this many words apart.")] = None,
+        where: Where = None,
+        stopwords: Stopwords = None,
+        extra_stopwords: ExtraStopwords = None,
     ) -> pa.Table:
-        """The best collocations of `n` words: 2, or as many as `pos` has tags."""
+        """Rank collocations.
+
+        They have `n` words: 2, or as many as `pos` has tags.
+        """
         from collodb.analysis import ranking
 
         if n is None:
@@ -47,22 +75,38 @@ class Ranking(Base):
 
             return top_pairs(session, options, window)
 
-    def score(self, *phrases: str | Iterable[str], where: str | None = None) -> pa.Table:
-        """Every measure and p-value for each phrase, and its dispersion."""
+    @operation(
+        "collocations", 'news.duckdb "stock market" "cure for cancer"', hide=("n",), sideways=True
+    )
+    def score(
+        self,
+        *phrases: Annotated[str | Iterable[str], Argument("Words or phrases.", "PHRASE...")],
+        where: Where = None,
+    ) -> pa.Table:
+        """Give every measure for some phrases."""
         from collodb.analysis.scoring import score
 
         with self._reading(where) as session:
             return score(session, strings(phrases))
 
+    @operation(
+        "collocations", 'news.duckdb "from significance where n = 2 and ngram = ?" "stock market"'
+    )
     def query(
         self,
-        sql: str,
-        parameters: Sequence[Any] | Mapping[str, Any] | None = None,
+        sql: Annotated[str, Argument("One statement that reads.", "SQL")],
+        parameters: Annotated[
+            Sequence[Any] | Mapping[str, Any] | None,
+            Argument("A value for each ?.", "[VALUE]...", flags=("--param", "-p")),
+        ] = None,
         *,
-        where: str | None = None,
-        stopwords: Words | None = None,
-        extra_stopwords: Words | None = None,
+        where: Where = None,
+        stopwords: Stopwords = None,
+        extra_stopwords: ExtraStopwords = None,
     ) -> pa.Table:
-        """Run one statement that reads. `parameters` bind to its `?` or `$name`."""
+        """Run SQL on the views.
+
+        `parameters` bind to its `?` or `$name`.
+        """
         with self._reading(where, stopwords, extra_stopwords) as session:
             return session.select(sql, parameters)

@@ -1,0 +1,105 @@
+"""Rows as bytes, in the formats for programs and spreadsheets."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+COMMIT = "select max(commit) from commits"
+
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_BATCH = 10_000
+
+
+def as_json(value: object) -> bytes:
+    return orjson.dumps(value, default=_plain, option=orjson.OPT_NON_STR_KEYS)
+
+
+def _plain(value: object) -> object:
+    # DuckDB's sum of integers arrives as a decimal.
+    return orjson.Fragment(str(value)) if isinstance(value, Decimal) else str(value)
+
+
+def _jsonl(table: pa.Table) -> Iterator[bytes]:
+    for batch in table.to_batches(_BATCH):
+        yield b"".join(as_json(row) + b"\n" for row in batch.to_pylist())
+
+
+def _json(table: pa.Table) -> Iterator[bytes]:
+    yield b"["
+    for place, batch in enumerate(batch for batch in table.to_batches(_BATCH) if len(batch)):
+        yield b"," * (place > 0) + b",".join(b"\n" + as_json(row) for row in batch.to_pylist())
+    yield b"\n]\n"
+
+
+def _delimited(delimiter: str, table: pa.Table) -> Iterator[bytes]:
+    # Before Python 3.13, the csv module leaves a carriage return unquoted if lines end in "\n".
+    special = re.compile(f'[{delimiter}"\r\n]').search
+
+    def cell(value: Any) -> str:
+        if isinstance(value, list | dict):
+            value = as_json(value).decode()
+        elif not isinstance(value, str):
+            return "" if value is None else str(value)
+        if value.startswith(_FORMULA):
+            value = "'" + value
+        return '"' + value.replace('"', '""') + '"' if special(value) else value
+
+    yield (delimiter.join(map(cell, table.column_names)) + "\n").encode()
+    for batch in table.to_batches(_BATCH):
+        cells = zip(*(map(cell, column.to_pylist()) for column in batch.columns), strict=True)
+        yield "".join((delimiter.join(row) or '""') + "\n" for row in cells).encode()
+
+
+def _trec(table: pa.Table) -> Iterator[bytes]:
+    hits = table.to_pydict()
+    names = hits.get("query_id", ["1"] * len(table))
+    for row in zip(names, hits["doc_id"], hits["rank"], hits["score"], strict=True):
+        yield f"{_unspaced(row[0])} Q0 {_unspaced(row[1])} {row[2]} {row[3]} collodb\n".encode()
+
+
+def _unspaced(name: str) -> str:
+    """An id as one column of a TREC run."""
+    return re.sub(r"[\s\0-\x1f]", lambda space: "%" + space[0].encode().hex("%").upper(), name)
+
+
+def _parquet(table: pa.Table) -> Iterator[bytes]:
+    from pyarrow import parquet
+
+    parquet.write_table(table, file := io.BytesIO())
+    yield file.getvalue()
+
+
+def _arrow(table: pa.Table) -> Iterator[bytes]:
+    from pyarrow import ipc
+
+    with ipc.new_stream(file := io.BytesIO(), table.schema) as writer:
+        writer.write_table(table)
+    yield file.getvalue()
+
+
+def _xlsx(table: pa.Table) -> Iterator[bytes]:
+    from collodb.export.workbook import workbook
+
+    yield workbook(table)
+
+
+FORMATS: dict[str, Callable[[pa.Table], Iterator[bytes]]] = {
+    "csv": partial(_delimited, ","),
+    "tsv": partial(_delimited, "\t"),
+    "json": _json,
+    "jsonl": _jsonl,
+    "trec": _trec,
+    "parquet": _parquet,
+    "arrow": _arrow,
+    "xlsx": _xlsx,
+}

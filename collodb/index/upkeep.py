@@ -1,0 +1,112 @@
+"""The operations that look after an index."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from collodb.index.base import Base, Words
+from collodb.index.operations import Option, operation
+from collodb.index.options import (
+    KeepCase,
+    Language,
+    MaxN,
+    MemoryLimit,
+    Normalize,
+    Threads,
+    Where,
+)
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Upkeep(Base):
+    @operation("upkeep", "news.duckdb", sideways=True)
+    def info(self, *, where: Where = None) -> pa.Table:
+        """Show the index's size, settings and commits."""
+        from collodb.ingestion.inspection import info
+
+        with self._reading(where) as session:
+            return info(session)
+
+    @operation("upkeep", "news.duckdb --add boilerplate.txt")
+    def stopwords(
+        self,
+        *,
+        add: Annotated[
+            Words | None, Option("Save this file's words too.", "FILE", writes=True)
+        ] = None,
+        replace: Annotated[
+            Words | None, Option("Save this file's words instead.", "FILE", writes=True)
+        ] = None,
+        language: Annotated[
+            str | None, Option("Pin the language, as in en or fr; auto unpins it.", writes=True)
+        ] = None,
+        reset: Annotated[bool, Option("Forget the saved words.", writes=True)] = False,
+    ) -> pa.Table:
+        """List the stop words, or save your own."""
+        from collodb.storage.stopwords import save
+
+        if reset or any(option is not None for option in (add, replace, language)):
+            with self._session() as session:
+                save(session, add, replace, language, reset)
+        with self._reading() as session:
+            return session.table("storage/stopwords")
+
+    @operation(
+        "upkeep",
+        "news.duckdb --max-n 4",
+        writes=True,
+        only="cli",
+        busy="Rebuilding",
+        done="Rebuilt.",
+    )
+    def rebuild(
+        self,
+        *,
+        max_n: MaxN = None,
+        keep_case: KeepCase = None,
+        normalize: Normalize = None,
+        language: Language = None,
+        threads: Threads = None,
+        memory_limit: MemoryLimit = None,
+    ) -> None:
+        """Recount the stored documents with other settings.
+
+        Settings that are not given stay as they are.
+        """
+        from collodb.derived.workers import Workers
+        from collodb.ingestion.rebuild import rebuild
+
+        wishes = {"max_n": max_n, "keep_case": keep_case, "normalize": normalize}
+        with self._session() as session:
+            rebuild(session, Workers(threads, memory_limit), wishes | {"language": language})
+
+    @operation(
+        "upkeep",
+        "news.duckdb",
+        writes=True,
+        only="cli",
+        busy="Compacting",
+        done="Compacted to {megabytes:,.1f} MB.",
+    )
+    def compact(self) -> None:
+        """Give disk space back, and erase what was removed."""
+        from collodb.derived.workers import Workers
+        from collodb.ingestion.compaction import compact
+
+        with self._session() as session, (workers := Workers()).running(session):
+            compact(session, workers)
+
+    @operation(
+        "upkeep", "news.duckdb", only="cli", busy="Checking", done="The counts equal a recount."
+    )
+    def check(self) -> pa.Table:
+        """Recount the stored documents, and compare.
+
+        There is one row for each difference, so none if all is well.
+        """
+        from collodb.ingestion.inspection import check
+
+        with self._session() as session:
+            return check(session)
