@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from collodb.errors import (
     CollodbError,
     ConflictError,
+    LimitError,
     LockError,
     QueryError,
     SourceError,
@@ -21,6 +22,7 @@ __all__ = [
     "CollodbError",
     "ConflictError",
     "Index",
+    "LimitError",
     "LockError",
     "QueryError",
     "SourceError",

@@ -32,6 +32,10 @@ class QueryError(CollodbError):
     """SQL that DuckDB or collodb refused."""
 
 
+class LimitError(QueryError):
+    """Work that passed a server's limit on time, rows or memory, or was cancelled."""
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import a module that an extra provides, or name the install command."""
     try:
