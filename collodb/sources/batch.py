@@ -18,6 +18,9 @@ class Token(NamedTuple):
     lemma: str = ""
     tag: str = ""
     space_after: bool = True
+    head: int = 0
+    """The place of its head among the sentence's tokens, from 1; 0 for the root or no parse."""
+    relation: str = ""
 
 
 Sentences = list[list[Token]]
@@ -37,6 +40,18 @@ class ReadOptions:
     skip_bad: bool = False
     growing: bool = False
     """The files are still being written: a half-written last line is left for later."""
+    delete_field: str | None = None
+    patching: bool = False
+    """Rows may change stored documents, so a source of ids and fields needs no text."""
+    commit_every: float | None = None
+    """Seconds within which the rows that arrive on a pipe are passed on."""
+
+
+class Bookmark(NamedTuple):
+    """How far a source has been read. Only the reader that wrote `state` looks inside it."""
+
+    source: str
+    state: str
 
 
 class BadRow(NamedTuple):
@@ -67,6 +82,18 @@ class Batch:
     id_field: str | None = None
     bytes_read: int = 0
     """How much of the files on disk this batch accounts for, for progress."""
+    may_have_markup: bool = False
+    """The texts are fields of rows, in which HTML may have been left."""
+    patches: list[int] = field(default_factory=list)
+    """The positions of the rows that have an id and no text field. Their text is empty."""
+    deletions: list[int] = field(default_factory=list)
+    """The positions of the rows whose delete field is true. Their text is empty."""
+    is_guessed: bool = False
+    """The text field was told by its values, and is not the one that the index remembers."""
+    is_due: bool = False
+    """The clock closed this batch, which may be empty, because of `commit_every`."""
+    bookmark: Bookmark | None = None
+    """Where to go on from, once this batch and those before it are committed."""
 
 
 class Split(Protocol):

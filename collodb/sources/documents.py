@@ -13,13 +13,13 @@ def document_text(content: bytes, kind: str, options: ReadOptions) -> str:
 
         text = office.pdf_text(content) if kind == "pdf" else office.docx_text(content)
     else:
-        from collodb.sources import markup
+        from collodb.sources import trees
 
         if kind == "xml":
             content = decode(content, options).encode() if options.encoding else content
-            text = markup.xml_text(content, options.encoding)
+            text = trees.xml_text(content, options.encoding)
         else:
-            extract = markup.html_text if kind == "html" else markup.markdown_text
+            extract = trees.html_text if kind == "html" else trees.markdown_text
             text = extract(decode(content, options))
     check_size(len(text))
     return text

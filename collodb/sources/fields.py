@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from collodb.sources.batch import ReadOptions
 from collodb.sources.limits import Unreadable
+from collodb.sources.values import is_true
 
 FieldPath = tuple[str, ...]
 Columns = dict[FieldPath, list[Any]]
@@ -22,6 +23,8 @@ class Fields(NamedTuple):
 
     text: tuple[FieldPath, ...] = ()
     id: FieldPath | None = None
+    is_guessed: bool = False
+    """Told by its values, although the index remembers another text field."""
 
 
 def dotted(path: FieldPath) -> str:
@@ -32,6 +35,27 @@ def text_names(options: ReadOptions) -> set[str]:
     """The names, in lower case, that mark a text field without a look at its values."""
     usual = (*options.remembered_text_fields, *(name for tier in _TEXT_NAMES for name in tier))
     return {name.strip().lower() for name in options.text_fields or usual}
+
+
+def look_up(row: dict[str, Any], name: str) -> Any:
+    """The value of a field that need not be in the opening rows, by its name or dotted path."""
+    if name in row:
+        return row[name]
+    wanted = name.strip().lower()
+    for key, value in row.items():
+        key = key.strip().lower()
+        if key == wanted:
+            return value
+        if isinstance(value, dict) and wanted.startswith(key + "."):
+            return look_up(value, wanted[len(key) + 1 :])
+    return None
+
+
+def has(row: dict[str, Any], path: FieldPath) -> bool:
+    if path[0] not in row:
+        return False
+    inner = row[path[0]]
+    return len(path) == 1 or inner is None or (isinstance(inner, dict) and has(inner, path[1:]))
 
 
 def take(row: dict[str, Any], path: FieldPath) -> Any:
@@ -47,17 +71,29 @@ def take(row: dict[str, Any], path: FieldPath) -> Any:
     return value
 
 
-def choose_fields(rows: Iterable[dict[str, Any]], options: ReadOptions) -> tuple[Fields, bool]:
-    """The fields to use, and whether any of these rows has text in them."""
+def choose_fields(
+    rows: Iterable[dict[str, Any]], options: ReadOptions, is_stream: bool = False
+) -> tuple[Fields, bool]:
+    """The fields to use, and whether any of these rows has text in them.
+
+    Rows that only change or delete documents get no text field.
+    """
     columns: Columns = defaultdict(list)
+    are_deletions = bool(options.delete_field)
     for row in rows:
+        are_deletions = are_deletions and is_true(look_up(row, options.delete_field or ""))
         for path, value in _flatten(row, ()):
             columns[path].append(value)
     id_path = _choose_id(columns, options)
-    text = _choose_text(columns, id_path, options)
+    text, is_guessed = _named_text(columns, id_path, options), False
+    if not text:
+        if id_path and (are_deletions or _are_patches(columns, id_path, options, is_stream)):
+            return Fields((), id_path), False
+        text = _guessed_text(columns, id_path, options)
+        is_guessed = bool(options.remembered_text_fields)
     if id_path in text and options.id_field is None:
         id_path = None
-    return Fields(text, id_path), any(_has_text(columns[path]) for path in text)
+    return Fields(text, id_path, is_guessed), any(_has_text(columns[path]) for path in text)
 
 
 def _flatten(row: dict[str, Any], above: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
@@ -90,42 +126,65 @@ def _choose_id(columns: Columns, options: ReadOptions) -> FieldPath | None:
     return found[0] if found else None
 
 
-def _choose_text(
+def _named_text(
     columns: Columns, id_path: FieldPath | None, options: ReadOptions
 ) -> tuple[FieldPath, ...]:
+    """The text fields that an option, the index or custom names; none if these rows lack them."""
     if options.text_fields:
+        if not any(_find(columns, name) for name in options.text_fields):
+            return ()
         paths = (_require(columns, name, "--text-field") for name in options.text_fields)
         return tuple(dict.fromkeys(paths))
     remembered = [path for name in options.remembered_text_fields if (path := _find(columns, name))]
     if remembered and len(remembered) == len(options.remembered_text_fields):
         return tuple(remembered)
-    for candidates in _candidates(columns, id_path):
-        if len(candidates) == 1:
-            return (candidates[0],)
-        if candidates:
-            break
-    raise Unreadable(
-        f"no single field is plainly the text. Give --text-field one or more of: "
-        f"{_listing(columns)}."
-    )
-
-
-def _candidates(columns: Columns, id_path: FieldPath | None) -> Iterator[list[FieldPath]]:
-    """Groups of fields that could be the text, the likeliest first."""
     leaves = [path for path in _leaves(columns) if path != id_path]
-    for nested in (False, True):
-        for names in _TEXT_NAMES:
-            yield [
-                path
-                for path in leaves
-                if (len(path) > 1) == nested and path[-1].strip().lower() in names
-            ]
-    yield [path for path in leaves if path == ("tokens",) and isinstance(columns[path][0], list)]
-    worded = {path: words for path in leaves if (words := _worded(columns[path]))}
+    groups = [
+        [path for path in leaves if (len(path) > 1) == nested and path[-1].strip().lower() in names]
+        for nested in (False, True)
+        for names in _TEXT_NAMES
+    ]
+    groups.append([p for p in leaves if p == ("tokens",) and isinstance(columns[p][0], list)])
+    return _only(next(filter(None, groups)), columns) if any(groups) else ()
+
+
+def _are_patches(
+    columns: Columns, id_path: FieldPath, options: ReadOptions, is_stream: bool
+) -> bool:
+    """Whether rows with ids, and no text field by any name, are meant to change stored ones."""
+    remembered = options.remembered_text_fields
+    if not (options.patching and remembered):
+        return False
+    if options.text_fields:  # Any other name may be mistyped.
+        return set(options.text_fields) <= set(remembered)
+    return is_stream or not any(map(_is_prose, _worded_fields(columns, id_path).values()))
+
+
+def _guessed_text(
+    columns: Columns, id_path: FieldPath | None, options: ReadOptions
+) -> tuple[FieldPath, ...]:
+    if options.text_fields:
+        return (_require(columns, options.text_fields[0], "--text-field"),)
+    leaves = [path for path in _leaves(columns) if path != id_path]
     # A name of many words is more likely the first row of a table that has no header.
-    if all(len(path[-1].split()) < 4 and not path[-1].isdigit() for path in leaves):
-        yield [path for path, words in worded.items() if _is_prose(words)]
-        yield list(worded)
+    if any(len(path[-1].split()) >= 4 or path[-1].isdigit() for path in leaves):
+        return _only([], columns)
+    worded = _worded_fields(columns, id_path)
+    return _only([path for path in worded if _is_prose(worded[path])] or list(worded), columns)
+
+
+def _only(candidates: list[FieldPath], columns: Columns) -> tuple[FieldPath, ...]:
+    if len(candidates) != 1:
+        raise Unreadable(
+            f"no single field is plainly the text. Give --text-field one or more of: "
+            f"{_listing(columns)}."
+        )
+    return (candidates[0],)
+
+
+def _worded_fields(columns: Columns, id_path: FieldPath | None) -> dict[FieldPath, list[str]]:
+    leaves = (path for path in _leaves(columns) if path != id_path)
+    return {path: words for path in leaves if (words := _worded(columns[path]))}
 
 
 def _leaves(columns: Columns) -> list[FieldPath]:

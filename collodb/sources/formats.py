@@ -18,7 +18,7 @@ _SUFFIXES = {
     "tsv": ("tsv", "tab"),
     "parquet": ("parquet", "pq"),
     "xlsx": ("xlsx", "xlsm"),
-    "conllu": ("conllu",),
+    "conllu": ("conllu", "conllup", "cupt"),
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes}
 

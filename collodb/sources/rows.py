@@ -8,15 +8,20 @@ from typing import Any, Literal
 from collodb.errors import SourceError
 from collodb.sources import limits
 from collodb.sources.batch import BATCH_DOCUMENTS, BATCH_SIZE, BadRow, Batch, ReadOptions
-from collodb.sources.fields import Fields, choose_fields, dotted, take
+from collodb.sources.fields import Fields, choose_fields, dotted, has, look_up, take
 from collodb.sources.limits import Unreadable
-from collodb.sources.values import as_id, as_text, encode_metadata, join_texts, plain
+from collodb.sources.values import as_id, as_text, encode_metadata, is_true, join_texts, plain
 
 Row = tuple[int, Any]
-"""A line number, and a dict of fields, a bare text, or the `Unreadable` found there."""
+"""A line number, and a dict of fields, a bare text, the `Unreadable` found there, or `DUE`."""
+
+DUE = object()
+"""Stands in a live source's rows where those so far must be passed on."""
 
 _SAMPLES = ((1000, BATCH_SIZE // 8), (100_000, 8 * BATCH_SIZE))
 """Rows and characters to choose fields from: a short look, then a long one if that fails."""
+
+_ABSENT = object()
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,9 @@ class Reading:
         if self.options.skip_bad:
             return BadRow(self.source, f"{message}{fault}")
         raise SourceError(f"{message}{fault} To go on without it, give --skip-bad.") from fault
+
+    def choose(self, records: list[dict[str, Any]]) -> tuple[Fields, bool]:
+        return choose_fields(records, self.options, self.origin == "stream")
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,8 @@ def sample_rows(rows: Iterator[Row], reading: Reading) -> Sample:
                 reading.reject(row, line)
             held.append((line, row))
             size += _weight(row)
-            if len(held) >= max_rows or size >= max_size:
+            is_final = is_final or row is DUE
+            if len(held) >= max_rows or size >= max_size or row is DUE:
                 break
         else:
             is_final = True
@@ -64,7 +73,7 @@ def sample_rows(rows: Iterator[Row], reading: Reading) -> Sample:
         fields, has_text = Fields(), any(isinstance(row, str | list) for _, row in held)
         try:
             if records:
-                fields, has_text = choose_fields(records, reading.options)
+                fields, has_text = reading.choose(records)
         except Unreadable:
             if is_final:
                 raise
@@ -87,27 +96,28 @@ def read_rows(rows: Iterator[Row], reading: Reading, needs_text: bool = True) ->
     """Batch all the rows of a source, with the fields that its opening rows suggest."""
     rows = until_fault(rows)
     sample = sample_rows(rows, reading)
-    has_text = sample.has_text or not needs_text or reading.options.growing
+    options = reading.options
+    is_sound = sample.has_text or not needs_text or options.growing or bool(options.commit_every)
     held = None
     for batch in batch_rows(chain(_drain(sample.rows), rows), sample.fields, reading):
         if held:
             yield held
-        has_text = has_text or any(
-            not isinstance(text, str) or text.strip() for text in batch.texts
-        )
+        is_sound = is_sound or _has_content(batch)
         # Until some text shows, the last batch waits, so that a source without any adds nothing.
-        held = None if has_text else batch
-        if has_text:
+        held = None if is_sound else batch
+        if is_sound:
             yield batch
     if held and held.bad:
         yield Batch(reading.origin, bad=held.bad)
-    elif not has_text:
-        names = ", ".join(f'"{dotted(path)}"' for path in sample.fields.text)
-        raise Unreadable(
-            f"no row has any text in {names}. Name the right field with --text-field."
-            if names
-            else "it holds no documents. Check that it was written in full."
-        )
+    elif held:
+        names = ", ".join(f'"{name}"' for name in held.text_fields) or "it"
+        raise Unreadable(f"no row has any text in {names}. Name the right field with --text-field.")
+
+
+def _has_content(batch: Batch) -> bool:
+    return bool(batch.patches or batch.deletions) or any(
+        not isinstance(text, str) or text.strip() for text in batch.texts
+    )
 
 
 def _drain(rows: list[Row]) -> Iterator[Row]:
@@ -128,13 +138,15 @@ def batch_rows(rows: Iterator[Row], fields: Fields, reading: Reading) -> Iterato
     """Batch rows whose fields are known. The rows are taken apart in the process."""
     while True:
         batch = Batch(reading.origin)
-        fields, is_full = _fill(batch, rows, fields, reading)
+        fields, has_more = _fill(batch, rows, fields, reading)
         batch.sources = [reading.source] * len(batch.texts)
         batch.text_fields = tuple(map(dotted, fields.text))
         batch.id_field = dotted(fields.id) if fields.id else None
-        if batch.texts or batch.bad:
+        batch.is_guessed = fields.is_guessed
+        batch.may_have_markup = bool(fields.text) or reading.source == "python"
+        if batch.texts or batch.bad or batch.is_due:
             yield batch
-        if not is_full:
+        if not has_more:
             return
 
 
@@ -146,31 +158,42 @@ def _fill(
     is_flat = len(fields.text) == 1 and len(fields.text[0]) == 1 and len(fields.id or ()) < 2
     text_key = fields.text[0][0] if is_flat else None
     id_key = fields.id[0] if is_flat and fields.id else None
+    delete_field = reading.options.delete_field
     room = BATCH_SIZE
     shallow = 2 * limits.MAX_NESTING
     for count, (line, row) in enumerate(rows, 1):
+        marks = None
         try:
             if type(row) is not dict:
+                if row is DUE:
+                    batch.is_due = True
+                    return fields, True
                 if isinstance(row, Unreadable):
                     raise row
                 doc_id, text, rest = None, row, b"{}"
             else:
+                is_deletion = delete_field and is_true(look_up(row, delete_field))
                 if is_flat:
                     doc_id = row.get(id_key)
-                    text = row.pop(text_key, "")
+                    text = row.pop(text_key, _ABSENT)
                     row.pop(id_key, None)
-                    if type(text) is not str:
-                        text = as_text(text)
                 else:
-                    if not fields.text:  # The sample held bare texts only.
-                        fields, _ = choose_fields([row], reading.options)
-                    values = {path: take(row, path) for path in fields.text}
-                    text = join_texts(list(values.values()))
-                    doc_id = fields.id and values.get(fields.id, take(row, fields.id))
+                    if not fields.text:  # The rows so far were bare texts, patches or deletions.
+                        found, _ = reading.choose([row])
+                        fields = found._replace(id=fields.id or found.id)
+                    doc_id, text = _take_apart(row, fields)
                 if type(doc_id) is int:
                     doc_id = str(doc_id)
                 elif doc_id is not None and (type(doc_id) is not str or not doc_id):
                     doc_id = as_id(doc_id)
+                if is_deletion:
+                    if doc_id is None:
+                        raise Unreadable("it is a deletion without an id. Give it one.")
+                    text, marks = "", batch.deletions
+                elif text is _ABSENT:
+                    text, marks = "", None if doc_id is None else batch.patches
+                elif type(text) is not str and is_flat:
+                    text = as_text(text)
                 rest = encode_metadata(row) if row else b"{}"
                 if len(rest) > shallow and rest.count(b"[") + rest.count(b"{") > limits.MAX_NESTING:
                     plain(row)  # Raises if the brackets are nested rather than merely many.
@@ -182,6 +205,8 @@ def _fill(
         except Unreadable as fault:
             batch.bad.append(reading.reject(fault, line))
         else:
+            if marks is not None:
+                marks.append(len(ids))
             ids.append(doc_id)
             texts.append(text)
             metadata.append(rest)
@@ -190,3 +215,11 @@ def _fill(
         if room <= 0 or count >= BATCH_DOCUMENTS:
             return fields, True
     return fields, False
+
+
+def _take_apart(row: dict[str, Any], fields: Fields) -> tuple[Any, Any]:
+    """Remove a row's id and text, where they are nested or the text is in several fields."""
+    has_text = any(has(row, path) for path in fields.text)
+    values = {path: take(row, path) for path in fields.text}
+    doc_id = fields.id and values.get(fields.id, take(row, fields.id))
+    return doc_id, join_texts(list(values.values())) if has_text else _ABSENT

@@ -82,7 +82,7 @@ def _document(text: str, reading: Reading) -> Batch:
     if reading.origin == "row":
         return Batch("file", [reading.source], [text], [b"{}"], [reading.source], [0])
     if not text.strip():
-        raise Unreadable("it holds no text. Check the command that feeds it.")
+        return Batch("stream")
     return Batch("stream", [None], [text], [b"{}"], [reading.source], [1])
 
 

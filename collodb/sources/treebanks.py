@@ -1,8 +1,10 @@
-"""Documents from CoNLL-U, with its sentences, tokens, lemmas and tags."""
+"""Documents from CoNLL-U and CoNLL-U Plus, with their sentences, tokens and parses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from collodb.sources import limits
 from collodb.sources.batch import BATCH_DOCUMENTS, BATCH_SIZE, Batch, Sentences, Token
@@ -12,6 +14,10 @@ from collodb.sources.rows import Reading
 
 _NEWDOC = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*))?")
 _TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+_NUMBER = re.compile(r"\d{1,9}")
+_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+_STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_USED = ("ID", "FORM", "LEMMA", "UPOS", "HEAD", "DEPREL", "MISC")
 _CONTENT_TAGS = frozenset({"ADJ", "NOUN", "PROPN", "VERB"})
 
 
@@ -42,8 +48,6 @@ def read_treebank(lines: Lines, reading: Reading) -> Iterator[Batch]:
         batch.lines.append(document.line or 1)
         size += document.size
         is_whole_file = count == 1 and not document.line
-    if not count:
-        raise Unreadable("it holds no sentences. Check that it was written in full.")
     if count == 1 and batch.texts and is_whole_file and reading.origin == "row":
         batch.origin, batch.ids, batch.lines = "file", [reading.source], [0]
     yield batch
@@ -51,53 +55,109 @@ def read_treebank(lines: Lines, reading: Reading) -> Iterator[Batch]:
 
 def _documents(lines: Lines, reading: Reading) -> Iterator[_Document]:
     document = _Document(None, 0)
-    sentence: list[Token] = []
-    contracted = range(0)
+    sentence = _Sentence()
+    columns = _Columns.named(_STANDARD)
     for number, raw in lines:
         if reading.options.growing and not raw.endswith(b"\n"):
             break
         try:
             line = decode_line(raw, number, reading.options).strip()
             if not line:
-                sentence, contracted = [], range(0)
+                sentence.close(document)
             elif newdoc := _NEWDOC.match(line):
                 # Some treebanks repeat the id above each sentence of a document.
                 if newdoc[1] and newdoc[1] == document.id:
                     continue
+                sentence.close(document)
                 if document.line or document.sentences or document.fault:
                     yield document
-                document, sentence = _Document(newdoc[1] or None, number), []
-            elif not line.startswith("#") and not document.fault:
+                document = _Document(newdoc[1] or None, number)
+            elif declared := _COLUMNS.match(line):
+                columns = _Columns.named(declared[1].upper().split())
+            elif not document.fault and (line[0] != "#" or columns.is_token(line)):
                 document.size += len(line)
                 limits.check_size(document.size, number)
-                is_new = not sentence
-                contracted = _add_token(sentence, line, number, contracted)
-                if is_new and sentence:
-                    document.sentences.append(sentence)
+                sentence.add(columns.cells(line, number), number)
         except Unreadable as fault:
-            reading.reject(fault)
+            reading.reject(fault, number)
             document.fault = document.fault or fault
+    sentence.close(document)
     if document.line or document.sentences or document.fault:
         yield document
 
 
-def _add_token(sentence: list[Token], line: str, number: int, contracted: range) -> range:
-    """Add a token as it is written. `contracted` numbers the words inside the last token."""
-    cells = line.split("\t")
-    match = _TOKEN_ID.fullmatch(cells[0])
-    if len(cells) != 10 or not match:
-        raise Unreadable(
-            "it is not a CoNLL-U token. Give it ten columns between tabs, a number first.", number
-        )
-    form, lemma, tag = cells[1], *("" if cell == "_" else cell for cell in cells[2:4])
-    first, mark, last = match.groups()
-    if mark == ".":
-        return contracted
-    if mark is None and int(first) in contracted:
-        token = sentence[-1]
-        is_content = tag in _CONTENT_TAGS and token.tag not in _CONTENT_TAGS
-        if int(first) == contracted.start or is_content:
-            sentence[-1] = token._replace(lemma=lemma, tag=tag)
-        return contracted
-    sentence.append(Token(form, lemma, tag, "SpaceAfter=No" not in cells[9]))
-    return range(int(first), int(last) + 1) if mark else range(0)
+class _Columns(NamedTuple):
+    """Where a file keeps each column, as CoNLL-U Plus lets it choose."""
+
+    width: int
+    has_ids: bool
+    pick: Callable[[list[str]], Any]
+
+    @classmethod
+    def named(cls, names: Sequence[str]) -> "_Columns":
+        if "FORM" not in names:
+            raise Unreadable("its global.columns lack FORM. Add the words as that column.")
+        places = (names.index(name) if name in names else -1 for name in _USED)
+        return cls(len(names), "ID" in names, itemgetter(*places))
+
+    def is_token(self, line: str) -> bool:
+        """Whether a line that opens with # is no comment, as happens when FORM comes first."""
+        return not self.has_ids and line.count("\t") + 1 == self.width > 1
+
+    def cells(self, line: str, number: int) -> tuple[str, ...]:
+        cells = line.split("\t")
+        if len(cells) != self.width:
+            raise Unreadable(
+                f"it is not a CoNLL-U token. Give it {self.width} columns between tabs.", number
+            )
+        return self.pick([*cells, ""])
+
+
+class _Word(NamedTuple):
+    number: int
+    lemma: str
+    tag: str
+    head: int
+    relation: str
+
+
+class _Sentence:
+    """Tokens as they are written, each with the words inside it: `du` holds `de` and `le`."""
+
+    def __init__(self) -> None:
+        self.tokens: list[tuple[str, bool, list[_Word]]] = []
+        self.contracted = range(0)
+
+    def add(self, cells: tuple[str, ...], line: int) -> None:
+        given, form, lemma, tag, head, relation, misc = cells
+        match = _TOKEN_ID.fullmatch(given or str(len(self.tokens) + 1))
+        if not match:
+            raise Unreadable("it is not a CoNLL-U token. Give it a number as its ID.", line)
+        first, mark, last = match.groups()
+        if mark == ".":
+            return
+        if mark or int(first) not in self.contracted:
+            self.tokens.append((form, "SpaceAfter=No" not in misc, []))
+            self.contracted = range(int(first), int(last) + 1) if mark else range(0)
+        lemma, tag, relation = ("" if cell == "_" else cell for cell in (lemma, tag, relation))
+        words = self.tokens[-1][2]
+        if words and not words[0].number:  # What the line of the range itself said.
+            words.clear()
+        governor = int(head) if _NUMBER.fullmatch(head) else 0
+        words.append(_Word(0 if mark else int(first), lemma, tag, governor, relation))
+
+    def close(self, document: _Document) -> None:
+        tokens, self.tokens, self.contracted = self.tokens, [], range(0)
+        places = {w.number: i for i, (*_, words) in enumerate(tokens, 1) for w in words if w.number}
+        sentence = []
+        for place, (form, space_after, words) in enumerate(tokens, 1):
+            main = link = words[0]
+            if len(words) > 1:
+                main = next((word for word in words if word.tag in _CONTENT_TAGS), main)
+                # In `don't`, the link that leaves the token may be any of its words'.
+                link = next((w for w in (main, *words) if places.get(w.head) != place), main)
+            head = places.get(link.head, 0)
+            head = 0 if head == place else head
+            sentence.append(Token(form, main.lemma, main.tag, space_after, head, link.relation))
+        if sentence:
+            document.sentences.append(sentence)

@@ -15,6 +15,9 @@ from collodb.sources.limits import MAX_NESTING, Unreadable, too_deep
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXACT_FLOAT = 2**53
+_TRUE = frozenset({"true", "t", "yes", "y", "1", "1.0", "x"})
+_FALSE = frozenset({"false", "f", "no", "n", "0", "0.0", "", "null", "none", "nan", "na", "\\n"})
+_TIME = re.compile(r"(?!0000)\d{4}-\d\d-\d\d")
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -66,6 +69,18 @@ def _foreign(value: Any) -> Any:
 
 
 encode_metadata = msgspec.json.Encoder(order="sorted", enc_hook=_foreign).encode
+
+
+def is_true(value: Any) -> bool:
+    """A flag as JSON, CSV and databases write it. A time, as in `deleted_at`, is true too."""
+    if isinstance(value, str):
+        word = value.strip().lower()
+        if word not in _TRUE and word not in _FALSE and not _TIME.match(word):
+            raise Unreadable(f"its delete field holds {value!r:.40}. Write true or false there.")
+        return word not in _FALSE
+    if isinstance(value, bytes):
+        return any(value)
+    return bool(value) and value == value  # NaN is a missing value.
 
 
 def as_id(value: Any) -> str | None:

@@ -53,7 +53,6 @@ def test_tsv_with_literal_quotes(read):
     [
         ("1,The first of many rows here\n2,The second of many rows here\n", "--text-field"),
         ("text,text\na,b\n", "two columns"),
-        ("id,text\n", "no documents"),
         ("id,text\n1,café\n".encode("cp1252"), "line 2: .*--encoding"),
         ("id,text\n1,café\n".encode("utf-16"), "--encoding"),
     ],
