@@ -43,6 +43,7 @@ class ReadOptions:
     delete_field: str | None = None
     patching: bool = False
     """Rows may change stored documents, so a source of ids and fields needs no text."""
+    batch_size: int = BATCH_SIZE
     commit_every: float | None = None
     """Seconds within which the rows that arrive on a pipe are passed on."""
 
@@ -52,6 +53,58 @@ class Bookmark(NamedTuple):
 
     source: str
     state: str
+
+
+FieldPath = tuple[str, ...]
+
+
+class Fields(NamedTuple):
+    """The fields that hold a source's text and ids, each as the keys that lead to it."""
+
+    text: tuple[FieldPath, ...] = ()
+    id: FieldPath | None = None
+    is_guessed: bool = False
+    """Told by its values, although the index remembers another text field."""
+
+
+class Header(NamedTuple):
+    """The header of a CSV or TSV file."""
+
+    delimiter: str
+    cells: list[str]
+    line: int
+
+
+class Position(NamedTuple):
+    """The start of a line in a file, and what the lines before it have shown."""
+
+    offset: int = 0
+    line: int = 1
+    fields: Fields | None = None
+    header: Header | None = None
+
+
+Member = tuple[tuple[str, int, int], ...]
+"""The way to a file through archives, outermost first: the name, place and size in each."""
+
+
+class SourceFile(NamedTuple):
+    """A file to read. `path` is absolute, and `source` is relative to the index's root."""
+
+    path: str
+    source: str
+    size: int
+    stamp: str | None
+    """Equal stamps mean equal documents. None where only reading the file can tell."""
+    format: str | None = None
+    is_stream: bool = False
+    """A pipe, which can be read once, and only by this process."""
+    start: Position | None = None
+    """Where to go on from, in a file that has only grown since it was read."""
+    member: Member = ()
+    """Where it is, if `path` is an archive."""
+    fault: str | None = None
+    """Why an archive could not be listed."""
 
 
 class BadRow(NamedTuple):
@@ -90,6 +143,8 @@ class Batch:
     """The positions of the rows whose delete field is true. Their text is empty."""
     is_guessed: bool = False
     """The text field was told by its values, and is not the one that the index remembers."""
+    waits: bool = False
+    """The file ends in a half-written row, which is left for later."""
     is_due: bool = False
     """The clock closed this batch, which may be empty, because of `commit_every`."""
     bookmark: Bookmark | None = None

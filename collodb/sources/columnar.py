@@ -4,15 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
+import msgspec
 import pyarrow as pa
 
 from collodb.sources import limits
 from collodb.sources.batch import BATCH_SIZE
 from collodb.sources.limits import Unreadable
-from collodb.sources.rows import Row
+from collodb.sources.rows import Document, Row
+from collodb.sources.values import as_id, as_text
 
 _MAX_ROWS = 1024
 """Rows turned into Python objects at a time."""
+_EXPORTED = {"doc_id", "text", "metadata", "source", "sources", "tokens", "language", "commit"}
+
+
+def stream_records(table: Any) -> Iterator[dict[str, Any]]:
+    return arrow_records(pa.RecordBatchReader.from_stream(table))
 
 
 def arrow_records(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
@@ -59,10 +66,29 @@ def parquet_rows(
 ) -> Iterator[Row]:
     stored = file.seek(0, 2)
     with _parquet(file) as parquet:
+        is_export = _is_export(parquet.schema)
         for index in range(parquet.num_row_groups) if groups is None else groups:
             group = parquet.metadata.row_group(index)
             limits.check_expansion(stored, group.total_byte_size)
             step = _step(group.num_rows, group.total_byte_size)
             batches = parquet.iter_batches(step, [index], use_threads=False)
-            yield from enumerate(arrow_records(batches), first)
+            records = arrow_records(batches)
+            yield from enumerate(map(_exported, records) if is_export else records, first)
             first += group.num_rows
+
+
+def _is_export(schema: Any) -> bool:
+    """Whether a file holds the view `texts` of an index."""
+    types = {column.path: column.logical_type.type for column in schema}
+    names = {path.partition(".")[0] for path in types}
+    return types.get("metadata") == "JSON" and {"doc_id", "text"} <= names <= _EXPORTED
+
+
+def _exported(record: dict[str, Any]) -> Document | Unreadable:
+    try:
+        metadata = msgspec.json.decode(record["metadata"] or "{}", type=dict)
+        return Document(as_id(record["doc_id"]), as_text(record["text"]), metadata)
+    except (msgspec.DecodeError, RecursionError):
+        return Unreadable("its metadata is not a JSON object. Export it again.")
+    except Unreadable as fault:
+        return fault

@@ -3,7 +3,11 @@
 import codecs
 import io
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import IO, Any
+
+import numpy as np
 
 from collodb.sources import limits
 from collodb.sources.batch import ReadOptions
@@ -15,6 +19,17 @@ BLOCK_SIZE = 1 << 18
 
 Lines = Iterator[tuple[int, bytes]]
 """Numbered lines of UTF-8, each ending in a line feed unless the input stops short of one."""
+
+Blocks = Lines
+"""Runs of such lines, each with the number of its first."""
+
+_WIDE_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_COMPRESSION_MARKS = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
 class Meter(io.RawIOBase):
@@ -29,34 +44,56 @@ class Meter(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if self.limit is not None:
-            buffer = memoryview(buffer)[: self.limit - self.count]
-        size: int = self.stream.readinto(buffer)
+        view = memoryview(buffer)[: None if self.limit is None else self.limit - self.count]
+        size = self._read(view)
+        # A pipe gives what it has. The first read tells the format, so it waits for a line.
+        while not self.count and 0 < size < len(view) and b"\n" not in bytes(view[:size]):
+            if not (more := self._read(view[size:])):
+                break
+            size += more
         self.count += size
         return size
 
+    def _read(self, view: memoryview) -> int:
+        return getattr(self.stream, "readinto1", self.stream.readinto)(view)
+
 
 class _Inflated(Meter):
-    def __init__(self, packed: Meter) -> None:
+    def __init__(self, packed: Meter, content: io.BufferedReader) -> None:
         from xopen import xopen
 
-        super().__init__(xopen(io.BufferedReader(packed), "rb", threads=0))
+        super().__init__(xopen(content, "rb", threads=0))
         self.packed = packed
 
-    def readinto(self, buffer: Any) -> int:
+    def _read(self, view: memoryview) -> int:
         try:
-            size = super().readinto(buffer)
+            size: int = self.stream.readinto(view)
         except MemoryError:
             raise
         except Exception as error:  # Each codec has exceptions of its own, with no common base.
             raise Unreadable(f"it is damaged or cut short ({error}). Fetch it again.") from error
-        limits.check_expansion(self.packed.count, self.count)
+        limits.check_expansion(self.packed.count, self.count + size)
         return size
 
 
 def decompress(stream: Meter) -> io.BufferedReader:
     """The stream's content, decompressed if it is gzip, bzip2, xz or zstd."""
-    return io.BufferedReader(_Inflated(stream), BLOCK_SIZE)
+    content = io.BufferedReader(stream, BLOCK_SIZE)
+    if not content.peek().startswith(_COMPRESSION_MARKS):
+        return content
+    return io.BufferedReader(_Inflated(stream, content), BLOCK_SIZE)
+
+
+def is_plain(head: bytes) -> bool:
+    """Whether a file that opens so has its lines as they are: not compressed, and not wide."""
+    return not head.startswith((*_COMPRESSION_MARKS, *_WIDE_MARKS))
+
+
+def with_mark(head: bytes, options: ReadOptions) -> ReadOptions:
+    """The options, with the encoding that a byte-order mark names in place of any other."""
+    marks = {codecs.BOM_UTF8: "utf-8", **_WIDE_MARKS}
+    named = next((name for mark, name in marks.items() if head.startswith(mark)), None)
+    return replace(options, encoding=named) if named else options
 
 
 def read_all(stream: IO[bytes]) -> bytes:
@@ -85,6 +122,7 @@ def refuse_binary(head: str) -> None:
 
 
 def decode(content: bytes, options: ReadOptions) -> str:
+    options = with_mark(content, options)
     try:
         text = content.decode(options.encoding or "utf-8")
     except UnicodeError as error:
@@ -110,41 +148,64 @@ def peek_text(stream: io.BufferedReader, options: ReadOptions) -> str:
     return head.removeprefix("\ufeff").lstrip()
 
 
-def read_lines(stream: IO[bytes], options: ReadOptions, first: int = 1) -> Lines:
+def read_lines(stream: Any, options: ReadOptions, first: int = 1) -> Lines:
+    return split_lines(read_blocks(stream, options, first))
+
+
+def split_lines(blocks: Blocks) -> Lines:
     """A long run of blank lines comes as one, so that it costs no time."""
-    reader: IO[Any] = stream
-    if not is_utf8(options):
-        reader = io.TextIOWrapper(stream, options.encoding, "surrogateescape")
-    number = first
-    while block := _next_block(reader, number, options):
-        if number == 1:
-            refuse_binary(block[:4096].decode("latin-1"))
-        block = block.removeprefix(codecs.BOM_UTF8)
-        if b"\r" in block:
-            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    for number, block in blocks:
         if block.isspace():
             yield number, block
-            number += block.count(b"\n")
-            continue
-        lines = io.BytesIO(block).readlines()
-        yield from enumerate(lines, number)
-        number += len(lines)
+        else:
+            yield from enumerate(io.BytesIO(block).readlines(), number)
 
 
-def _next_block(reader: IO[Any], number: int, options: ReadOptions) -> bytes:
-    """Whole lines as UTF-8. Undecodable bytes stay invalid, and fail only their own row."""
-    pieces: list[bytes] = []
-    read = reader.read
-    overrun = 0
+def count_lines(block: bytes) -> int:
+    """NumPy counts several times as fast as `bytes.count`, and lets other threads run."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+
+
+def read_blocks(stream: Any, options: ReadOptions, first: int = 1) -> Blocks:
+    number = first
     try:
-        while piece := read(BLOCK_SIZE):
-            pieces.append(piece.encode("utf-8", "surrogatepass") if type(piece) is str else piece)
-            if pieces[-1].endswith(b"\n"):
-                break
-            overrun += len(pieces[-1])
-            if overrun > limits.MAX_DOCUMENT + BLOCK_SIZE:
-                limits.check_size(overrun, number + pieces[0].count(b"\n"))
-            read = reader.readline
+        for block in map(_tidy, whole_lines(stream, options)):
+            if number == 1:
+                refuse_binary(block[:4096].decode("latin-1"))
+            yield number, block
+            number += count_lines(block)
+    except Unreadable as fault:
+        fault.line = fault.line or number
+        raise
+
+
+def whole_lines(stream: Any, options: ReadOptions) -> Iterator[bytes]:
+    """Runs of lines in UTF-8, as soon as they have arrived, with their line ends untouched."""
+    held = bytearray()
+    try:
+        for piece in _utf8(stream, options):
+            # A carriage return at the very end may be the first half of a line end.
+            if cut := piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1:
+                block = b"".join((held, memoryview(piece)[:cut]))
+                held.clear()
+                yield block
+            held += piece[cut:]
+            limits.check_size(len(held))
     except UnicodeError:
-        raise undecodable(options, number) from None
-    return b"".join(pieces)
+        raise undecodable(options, 0) from None
+    if held:
+        yield bytes(held)
+
+
+def _tidy(block: bytes) -> bytes:
+    block = block.removeprefix(codecs.BOM_UTF8)
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+
+
+def _utf8(stream: Any, options: ReadOptions) -> Iterator[bytes]:
+    """Undecodable bytes stay invalid, and fail only their own row."""
+    pieces = iter(partial(getattr(stream, "read1", stream.read), BLOCK_SIZE), b"")
+    if is_utf8(options):
+        return pieces
+    texts = codecs.iterdecode(pieces, options.encoding or "", "surrogateescape")
+    return (text.encode("utf-8", "surrogatepass") for text in texts)

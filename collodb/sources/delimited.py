@@ -7,40 +7,71 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from collodb.sources import limits
-from collodb.sources.batch import BATCH_SIZE, ReadOptions
-from collodb.sources.decoding import Lines, undecodable
+from collodb.sources.batch import BATCH_SIZE, Header, ReadOptions
+from collodb.sources.decoding import Blocks, Lines, split_lines, undecodable
 from collodb.sources.headers import HEAD_ROWS, column_names, find_header, names_text, span
 from collodb.sources.limits import Unreadable
 from collodb.sources.rows import Row
 
 Record = tuple[int, list[str] | Unreadable]
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = {"csv": ",", "tsv": "\t"}
+"""The delimiter that each format promises."""
+
+_ANY_DELIMITER = ",;\t|"
 _EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?\s*', re.IGNORECASE)
 _HEAD_LINES = 1000
 
 
-def delimited_rows(lines: Lines, default: str, options: ReadOptions) -> Iterator[Row]:
-    """`default` is the delimiter that the file's suffix promises."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT))
-    head = _head(lines)
-    if head and (hint := _EXCEL_HINT.fullmatch(head[0][1])):
-        delimiter, head = hint[1].decode(), head[1:]
-    else:
-        delimiter = max(default + _DELIMITERS, key=lambda mark: _fit(head, mark, options))
-    records = _records(chain(head, lines), delimiter, options)
-    opening = list(islice(records, HEAD_ROWS))
+class Table:
+    """Reads a table from its start, or with its `header` from the middle."""
+
+    def __init__(self, promised: str, options: ReadOptions, header: Header | None = None) -> None:
+        self.promised = promised
+        self.options = options
+        self.header = header
+        self.is_unfinished = False
+        """A growing file ended inside quotes."""
+
+    def rows(self, blocks: Blocks, is_live: bool = False) -> Iterator[Row]:
+        """A live pipe cannot be waited on, so its header has to be its first line."""
+        csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT))
+        lines, options = split_lines(blocks), self.options
+        if self.header:
+            feed = _Feed(lines, options.growing)
+            records = _records(feed, self.header.delimiter, options, len(self.header.cells))
+        else:
+            head = _head(lines, 1 if is_live else _HEAD_LINES)
+            if head and (hint := _EXCEL_HINT.fullmatch(head[0][1])):
+                delimiter, head = hint[1].decode(), head[1:]
+            else:
+                marks = self.promised + _ANY_DELIMITER
+                delimiter = max(marks, key=lambda mark: _fit(head, mark, options))
+            feed = _Feed(chain(head, lines), options.growing)
+            records = _records(feed, delimiter, options)
+            opening = list(islice(records, 1 if is_live else HEAD_ROWS))
+            self.header = _find_header(opening, delimiter, options)
+            records = chain(opening, records)
+        yield from _named(records, self.header, options) if self.header else records
+        self.is_unfinished = bool(feed.taken)
+
+
+def _find_header(opening: list[Record], delimiter: str, options: ReadOptions) -> Header | None:
     sound = [(line, cells) for line, cells in opening if isinstance(cells, list)]
     if not sound:
-        yield from opening
-        return
+        return None
     start, header = sound[find_header([cells for _, cells in sound], options)]
     for line, cells in opening:
         if line < start and isinstance(cells, Unreadable):
             raise Unreadable(str(cells), line)
+    return Header(delimiter, header, start)
+
+
+def _named(records: Iterator[Record], found: Header, options: ReadOptions) -> Iterator[Row]:
+    delimiter, header, start = found
     names = column_names(header, start, options)[: span(header)]
     width = len(names)
-    for line, cells in chain(opening, records):
+    for line, cells in records:
         if line <= start or cells == header:
             continue
         if isinstance(cells, Unreadable):
@@ -60,13 +91,13 @@ def _ragged(found: int, wanted: int, header_line: int, delimiter: str) -> Unread
     )
 
 
-def _head(lines: Lines) -> list[tuple[int, bytes]]:
+def _head(lines: Lines, count: int) -> list[tuple[int, bytes]]:
     head = []
     size = 0
     for numbered in lines:
         head.append(numbered)
         size += len(numbered[1])
-        if len(head) >= _HEAD_LINES or size >= BATCH_SIZE:
+        if len(head) >= count or size >= BATCH_SIZE:
             break
     return head
 
@@ -76,7 +107,8 @@ def _fit(
 ) -> tuple[bool, bool, float]:
     """How much the opening lines look like a table with this delimiter."""
     cut = ((number, line) for number, line in head if len(line) < BATCH_SIZE)
-    records = [cells for _, cells in islice(_records(cut, delimiter, options), HEAD_ROWS)]
+    found = _records(_Feed(cut, options.growing), delimiter, options)
+    records = [cells for _, cells in islice(found, HEAD_ROWS)]
     rows = [cells for cells in records if isinstance(cells, list)]
     if not rows:
         return False, False, 0
@@ -107,22 +139,25 @@ class _Feed:
         self.is_exhausted = True
 
 
-def _records(lines: Lines, delimiter: str, options: ReadOptions) -> Iterator[Record]:
+def _records(feed: _Feed, delimiter: str, options: ReadOptions, width: int = 0) -> Iterator[Record]:
     """The rows that are not empty, without the spaces round their cells."""
-    feed = _Feed(lines, options.growing)
     taken = feed.taken
     while True:
         try:
             for cells in csv.reader(feed, delimiter=delimiter, skipinitialspace=True, strict=True):
+                if len(taken) > 1 and _are_rows(taken, delimiter, width):
+                    raise csv.Error
                 cells = [cell.strip() for cell in cells]
                 if any(cells):
+                    width = len(cells)
                     yield taken[0][0], cells
                 taken.clear()
             return
         except UnicodeDecodeError:
             yield taken[0][0], undecodable(options, taken[-1][0])
         except csv.Error as error:
-            if feed.is_exhausted and options.growing:
+            may_close = feed.is_exhausted and "end of data" in str(error)
+            if options.growing and may_close and not _are_rows(taken, delimiter, width):
                 return
             number, line = taken[0]
             if "field limit" in str(error):
@@ -134,3 +169,18 @@ def _records(lines: Lines, delimiter: str, options: ReadOptions) -> Iterator[Rec
                 cause = 'a quote is unclosed or stray. Inside a quoted cell, write a quote as "".'
                 yield number, Unreadable(cause)
         taken.clear()
+
+
+def _are_rows(taken: list[tuple[int, bytes]], delimiter: str, width: int) -> bool:
+    """Whether lines that quotes join into one row are rather whole rows, and the quotes stray."""
+    mark = delimiter.encode()
+    first, *rest = (line.split(mark) for _, line in taken if line.strip())
+    if width < 2 or len(first) < width or not rest:
+        return False
+    if delimiter == "\t":
+        return 2 * sum(len(cells) == width for cells in rest) > len(rest)
+    # Prose holds commas, so there it takes a column that numbers the rows.
+    numbers = [cells[0] for cells in (first, *rest) if len(cells) >= width]
+    if len(numbers) <= len(rest) or not all(n.isdigit() and len(n) < 19 for n in numbers):
+        return False
+    return int(numbers[1]) == int(numbers[0]) + 1

@@ -1,6 +1,6 @@
 """From the files, folders and globs that a user names to the files to read."""
 
-# ruff: noqa: PTH100, PTH111, PTH112, PTH114, PTH116, PTH118, PTH206, PTH207
+# ruff: noqa: PTH100, PTH111, PTH112, PTH114, PTH113, PTH116, PTH118, PTH120, PTH206, PTH207
 # A pathlib object for each file would cost more than finding the file does.
 
 import glob
@@ -8,35 +8,30 @@ import os
 import re
 import stat
 import time
-from collections import deque
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from collodb.errors import SourceError
-from collodb.sources.batch import ReadOptions
-from collodb.sources.formats import DOCUMENT_FORMATS, FORMATS, check_options, format_of
+from collodb.sources.batch import ReadOptions, SourceFile
+from collodb.sources.formats import (
+    DOCUMENT_FORMATS,
+    FORMATS,
+    HIDDEN,
+    check_options,
+    format_of,
+    is_archive,
+)
+from collodb.sources.limits import Unreadable
 
-_HIDDEN = (".", "~$")
 _MAGIC = re.compile(r"[*?[]")
+_EDITION = 2
 _SETTLING_NS = 2_000_000_000
 """The coarsest tick of file times, within which a second write leaves them unchanged."""
-
-
-class SourceFile(NamedTuple):
-    """A file to read. `path` is absolute, and `source` is relative to the index's root."""
-
-    path: str
-    source: str
-    size: int
-    stamp: str | None
-    """Equal stamps mean equal documents. None where only reading the file can tell."""
-    format: str | None = None
-    is_stream: bool = False
-    """A pipe, which can be read once, and only by this process."""
 
 
 @dataclass(frozen=True)
@@ -46,21 +41,75 @@ class Discovery:
     files: list[SourceFile]
     passed_over: int
     _root: str
-    _named: frozenset[str]
-    _patterns: list[tuple[str, list[str]]]
+    _named: dict[str, list[str]]
+    """The paths, as they were given, that name each source."""
+    _patterns: dict[str, list[tuple[str, list[str]]]]
+    """For each folder, the paths that reach into it, with their glob from there on."""
     _options: ReadOptions
 
+    def places(self, source: str) -> list[str]:
+        """The paths, as they were given, that would take in this source were it still there."""
+        places = list(self._named.get(source, ()))
+        if source in ("stdin", "python") or "://" in source:
+            return places
+        if format_of(source, self._options) is None and not is_archive(source):
+            return places
+        path = self._path(source)
+        for folder in _folders_above(path):
+            for place, pattern in self._patterns.get(folder, ()):
+                if _matches(path[len(folder) :].lstrip(os.sep).split(os.sep), pattern):
+                    places.append(place)
+        return list(dict.fromkeys(places))
+
     def covers(self, source: str) -> bool:
-        """Whether the paths named would take in this source, were it still there."""
-        if source in self._named:
-            return True
-        if source in ("stdin", "python") or format_of(source, self._options) is None:
+        return bool(self.places(source))
+
+    def is_gone(self, source: str) -> bool:
+        """Whether a source was deleted, as against passed over or out of reach."""
+        if source in self._found or not self.covers(source):
             return False
-        path = os.path.normpath(os.path.join(self._root, source))
-        return any(
-            path.startswith(folder) and _matches(path[len(folder) :].split(os.sep), pattern)
-            for folder, pattern in self._patterns
+        path = self._path(source)
+        if os.path.lexists(path):
+            return False
+        return not any(
+            folder in self._unlisted or _is_unmounted(folder) for folder in _folders_above(path)
         )
+
+    @cached_property
+    def _found(self) -> set[str]:
+        return {file.source for file in self.files}
+
+    @cached_property
+    def _unlisted(self) -> set[str]:
+        return {self._path(file.source) for file in self.files if file.fault}
+
+    def _path(self, source: str) -> str:
+        return os.path.normpath(os.path.join(self._root, source))
+
+
+def settled_stamp(status: os.stat_result, now: int | None = None) -> str | None:
+    """What any later change to a file would change, or None if it is too fresh to tell."""
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+    if max(modified, changed) >= (now or time.time_ns()) - _SETTLING_NS:
+        return None
+    return f"{status.st_size}:{modified}:{changed}"
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while (folder := os.path.dirname(path)) != path:
+        yield folder
+        path = folder
+
+
+def _is_unmounted(path: str) -> bool:
+    """A link to a share that is not mounted leads nowhere, or to an empty folder."""
+    if not os.path.islink(path) or os.path.isfile(path):
+        return False
+    try:
+        with os.scandir(path) as entries:
+            return not any(entries)
+    except OSError:
+        return True
 
 
 def discover(
@@ -69,17 +118,17 @@ def discover(
     check_options(options)
     search = _Search(root, index_path, options)
     for path in paths:
-        search.add(os.path.expanduser(path))
+        search.add(str(path))
     return search.result()
 
 
 def _matches(parts: list[str], pattern: list[str]) -> bool:
     """Whether a glob matches this path or a folder above it."""
     if not pattern:
-        return not any(part.startswith(_HIDDEN) for part in parts)
+        return not any(part.startswith(HIDDEN) for part in parts)
     if not parts:
         return False
-    shown = not parts[0].startswith(_HIDDEN)
+    shown = not parts[0].startswith(HIDDEN)
     if pattern[0] == "**":
         return _matches(parts, pattern[1:]) or (shown and _matches(parts[1:], pattern))
     return (
@@ -95,33 +144,34 @@ class _Search:
         index = os.path.realpath(index_path)
         self.index_files = {index, index + ".wal"}
         self.options = options
-        self.settled = time.time_ns() - _SETTLING_NS
+        self.now = time.time_ns()
         self.files: dict[str, SourceFile] = {}
         """By real path, so that a link does not double a file."""
         self.others: set[str] = set()
-        self.named: set[str] = set()
-        self.patterns: list[tuple[str, list[str]]] = []
+        self.named: dict[str, list[str]] = defaultdict(list)
+        self.patterns: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
 
     def result(self) -> Discovery:
         return Discovery(
             sorted(self.files.values(), key=attrgetter("source")),
             len(self.others - self.files.keys()),
             self.root,
-            frozenset(self.named),
+            self.named,
             self.patterns,
             self.options,
         )
 
-    def add(self, path: str) -> None:
+    def add(self, place: str) -> None:
+        path = os.path.expanduser(place)
         try:
             if os.path.isdir(path):
                 folder = os.path.realpath(path)
-                self.patterns.append((os.path.join(folder, ""), []))
+                self.patterns[folder].append((place, []))
                 self._expect(self._walk(folder, set()), f"The folder {path} holds")
             elif _MAGIC.search(path) and not os.path.lexists(path):
-                self._add_glob(path)
+                self._add_glob(path, place)
             else:
-                self._add_named(path)
+                self._add_named(path, place)
         except FileNotFoundError:
             raise SourceError(f"There is no file or folder {path}. Check the path.") from None
         except OSError as error:
@@ -137,7 +187,7 @@ class _Search:
                 "If the files have other suffixes, give --input-format."
             )
 
-    def _add_named(self, given: str) -> None:
+    def _add_named(self, given: str, place: str) -> None:
         status = os.stat(given)
         absolute = os.path.abspath(given)
         is_descriptor = absolute == "/dev/stdin" or absolute.startswith("/dev/fd/")
@@ -152,14 +202,18 @@ class _Search:
         if real in self.index_files or name.startswith("~$"):
             return
         source = self._source(path)
-        self.named.add(source)
-        self._keep(path, real, source, status, format_of(name, self.options))
+        self.named[source].append(place)
+        if is_archive(name):
+            self.patterns[path].append((place, []))
+            self._expect(self._unpack(path, real, source, status), f"The archive {given} holds")
+        else:
+            self._keep(path, real, source, status, format_of(name, self.options))
 
-    def _add_glob(self, pattern: str) -> None:
+    def _add_glob(self, pattern: str, place: str) -> None:
         parts = Path(pattern).parts
         fixed = next(i for i, part in enumerate(parts) if _MAGIC.search(part))
         folder = os.path.realpath(os.path.join("", *parts[:fixed]))
-        self.patterns.append((os.path.join(folder, ""), list(parts[fixed:])))
+        self.patterns[folder].append((place, list(parts[fixed:])))
         matches = glob.glob(os.path.join(*parts[fixed:]), root_dir=folder, recursive=True)
         if not matches:
             raise SourceError(f"No file matches {pattern}. Check the pattern.")
@@ -189,7 +243,7 @@ class _Search:
             links = []
             with os.scandir(folder) as entries:
                 for entry in entries:
-                    if entry.name.startswith(_HIDDEN):
+                    if entry.name.startswith(HIDDEN):
                         continue
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
@@ -205,31 +259,62 @@ class _Search:
                     found += self._meet(link.path, link.name, True, real, source)
         return found
 
-    def _meet(self, path: str, name: str, is_link: bool, real_folder: str, prefix: str) -> bool:
+    def _meet(self, path: str, name: str, is_link: bool, real_folder: str, prefix: str) -> int:
         real = os.path.realpath(path) if is_link else real_folder + name
         if real in self.index_files:
             return False
         kind = format_of(name, self.options)
         try:
-            status = os.stat(path) if kind else None
+            status = os.stat(path) if kind or is_archive(name) else None
         except FileNotFoundError:
             status = None
         if status is None or not stat.S_ISREG(status.st_mode):
             self.others.add(real)
             return False
-        self._keep(path, real, prefix + (name if name.isascii() else _utf8(name)), status, kind)
+        source = prefix + (name if name.isascii() else _utf8(name))
+        if is_archive(name):
+            return self._unpack(path, real, source, status)
+        self._keep(path, real, source, status, kind)
         return True
+
+    def _unpack(self, path: str, real: str, source: str, status: os.stat_result) -> int:
+        """Keep the files in an archive as those in a folder of its name, and count them."""
+        from collodb.sources.archives import entries
+
+        try:
+            listed = entries(real, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}")
+        except Unreadable as fault:
+            self.files[real] = SourceFile(path, source, status.st_size, None, fault=str(fault))
+            return 1
+        found = 0
+        for name, size, member in listed:
+            key, kind = f"{real}/{name}", format_of(name, self.options)
+            if kind is None:
+                self.others.add(key)
+                continue
+            found += 1
+            if path == real or key not in self.files:
+                stamp = self._stamp(status, kind)
+                self.files[key] = SourceFile(
+                    path, f"{source}/{name}", size, stamp, kind, member=member
+                )
+        if not listed:
+            self.others.add(real)
+        return found
 
     def _keep(
         self, path: str, real: str, source: str, status: os.stat_result, kind: str | None
     ) -> None:
         if path != real and real in self.files:
             return
-        size, modified, changed = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        stamp = None
-        if kind in DOCUMENT_FORMATS and modified < self.settled and changed < self.settled:
-            stamp = f"{size}:{modified}:{changed}:{kind}:{self.options.encoding or ''}"
-        self.files[real] = SourceFile(path, source, size, stamp, kind)
+        self.files[real] = SourceFile(path, source, status.st_size, self._stamp(status, kind), kind)
+
+    def _stamp(self, status: os.stat_result, kind: str | None) -> str | None:
+        if kind not in DOCUMENT_FORMATS or not (stamp := settled_stamp(status, self.now)):
+            return None
+        # Text is what it is, but a better reader of any other format should read it again.
+        edition = "" if kind == "text" else f":{_EDITION}"
+        return f"{stamp}:{kind}:{self.options.encoding or ''}{edition}"
 
     def _prefixes(self, folder: str) -> tuple[str, str]:
         """What the real paths and the sources of a folder's files begin with."""

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from collodb.sources.batch import ReadOptions
+from collodb.sources.batch import FieldPath, Fields, ReadOptions
 from collodb.sources.limits import Unreadable
 from collodb.sources.values import is_true
 
-FieldPath = tuple[str, ...]
 Columns = dict[FieldPath, list[Any]]
 
 _TEXT_NAMES = (("text",), ("body", "content", "contents", "full_text", "fulltext"))
@@ -16,15 +15,6 @@ _ID_NAMES = ("id", "doc_id", "_id")
 _PROSE_LENGTH = 20
 _MAX_DEPTH = 8
 _MAX_LISTED = 30
-
-
-class Fields(NamedTuple):
-    """Each field as the keys that lead to it."""
-
-    text: tuple[FieldPath, ...] = ()
-    id: FieldPath | None = None
-    is_guessed: bool = False
-    """Told by its values, although the index remembers another text field."""
 
 
 def dotted(path: FieldPath) -> str:
@@ -72,28 +62,36 @@ def take(row: dict[str, Any], path: FieldPath) -> Any:
 
 
 def choose_fields(
-    rows: Iterable[dict[str, Any]], options: ReadOptions, is_stream: bool = False
+    rows: Iterable[dict[str, Any]], options: ReadOptions, prose_is_text: bool = True
 ) -> tuple[Fields, bool]:
     """The fields to use, and whether any of these rows has text in them.
 
-    Rows that only change or delete documents get no text field.
+    Rows that only change or delete documents get no text field. Without `prose_is_text`, they
+    may change a field of prose too.
     """
     columns: Columns = defaultdict(list)
     are_deletions = bool(options.delete_field)
     for row in rows:
-        are_deletions = are_deletions and is_true(look_up(row, options.delete_field or ""))
+        are_deletions = are_deletions and _is_deletion(row, options.delete_field or "")
         for path, value in _flatten(row, ()):
             columns[path].append(value)
     id_path = _choose_id(columns, options)
     text, is_guessed = _named_text(columns, id_path, options), False
     if not text:
-        if id_path and (are_deletions or _are_patches(columns, id_path, options, is_stream)):
+        if id_path and (are_deletions or _are_patches(columns, id_path, options, prose_is_text)):
             return Fields((), id_path), False
         text = _guessed_text(columns, id_path, options)
         is_guessed = bool(options.remembered_text_fields)
     if id_path in text and options.id_field is None:
         id_path = None
     return Fields(text, id_path, is_guessed), any(_has_text(columns[path]) for path in text)
+
+
+def _is_deletion(row: dict[str, Any], name: str) -> bool:
+    try:
+        return is_true(look_up(row, name))
+    except Unreadable:  # It is reported with its line when the row is read.
+        return False
 
 
 def _flatten(row: dict[str, Any], above: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
@@ -149,7 +147,7 @@ def _named_text(
 
 
 def _are_patches(
-    columns: Columns, id_path: FieldPath, options: ReadOptions, is_stream: bool
+    columns: Columns, id_path: FieldPath, options: ReadOptions, prose_is_text: bool
 ) -> bool:
     """Whether rows with ids, and no text field by any name, are meant to change stored ones."""
     remembered = options.remembered_text_fields
@@ -157,7 +155,7 @@ def _are_patches(
         return False
     if options.text_fields:  # Any other name may be mistyped.
         return set(options.text_fields) <= set(remembered)
-    return is_stream or not any(map(_is_prose, _worded_fields(columns, id_path).values()))
+    return not (prose_is_text and any(map(_is_prose, _worded_fields(columns, id_path).values())))
 
 
 def _guessed_text(

@@ -3,7 +3,7 @@
 import codecs
 
 from collodb.errors import UsageError
-from collodb.sources.batch import ReadOptions
+from collodb.sources.batch import ReadOptions, SourceFile
 
 _SUFFIXES = {
     "text": ("txt", "text"),
@@ -18,6 +18,7 @@ _SUFFIXES = {
     "tsv": ("tsv", "tab"),
     "parquet": ("parquet", "pq"),
     "xlsx": ("xlsx", "xlsm"),
+    "vertical": ("vert", "vrt"),
     "conllu": ("conllu", "conllup", "cupt"),
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes}
@@ -27,6 +28,11 @@ DOCUMENT_FORMATS = frozenset({"text", "markdown", "html", "xml", "pdf", "docx"})
 """Formats in which a file is one document."""
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_SEEKABLE = (".zip", ".tar")
+_ARCHIVES = (*_SEEKABLE, ".tgz", ".tbz2", ".txz", *(f".tar{suffix}" for suffix in COMPRESSED))
+
+HIDDEN = (".", "~$")
+"""How the names of hidden files and of Office's lock files begin."""
 
 
 def check_options(options: ReadOptions) -> None:
@@ -50,6 +56,19 @@ def is_utf8(options: ReadOptions) -> bool:
 
 def is_compressed(name: str) -> bool:
     return name.lower().endswith(COMPRESSED)
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVES)
+
+
+def is_seekable(archive: str) -> bool:
+    """Whether a member can be reached without unpacking all before it."""
+    return archive.lower().endswith(_SEEKABLE)
+
+
+def is_document(file: SourceFile) -> bool:
+    return file.format in DOCUMENT_FORMATS and not file.is_stream
 
 
 def format_of(name: str, options: ReadOptions) -> str | None:

@@ -15,6 +15,7 @@ from collodb.sources.rows import Row
 from collodb.sources.values import plain
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_ENVELOPES = ("results", "data", "items", "rows", "records", "documents", "docs", "hits", "value")
 _LONGEST_LITERAL = 16
 
 
@@ -109,9 +110,25 @@ def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
         for key, item in value.items()
         if isinstance(item, list) and item and isinstance(item[0], dict)
     }
-    if len(lists) != 1 or any(key.lower() in names for key in value.keys() - lists.keys()):
+    beside = {key: item for key, item in value.items() if key not in lists}
+    if len(lists) != 1 or any(key.lower() in names for key in beside):
         return [value]
-    return next(iter(lists.values()))
+    [(name, rows)] = lists.items()
+    inside = {key.lower() for row in rows[:100] if isinstance(row, dict) for key in row}
+    if name.lower() in _ENVELOPES or inside & names:
+        return rows
+    # A paper has an abstract beside its authors, and an envelope has less prose than its rows.
+    return rows if _longest(beside) <= _longest(rows) else [value]
+
+
+def _longest(value: Any, depth: int = 4) -> int:
+    """The words in the longest string."""
+    if isinstance(value, str):
+        return max(value.count(" "), 0 if value.isascii() else len(value) // 6)
+    if not isinstance(value, dict | list) or not depth:
+        return 0
+    items = value.values() if isinstance(value, dict) else value
+    return max((_longest(item, depth - 1) for item in items), default=0)
 
 
 def _checked(line: int, value: Any) -> Row:

@@ -9,6 +9,12 @@ MAX_NESTING = 100
 MAX_EXPANSION = 500
 """Times that compressed input may grow, once it has passed `MAX_DOCUMENT`."""
 
+MAX_ARCHIVE_DEPTH = 3
+"""Archives inside one another."""
+
+MAX_MEMBERS = 2_000_000
+"""Files in an archive, with those in the archives inside it."""
+
 MAX_CELLS = 100_000_000
 """Cells in the rectangle that a worksheet spans."""
 
@@ -36,6 +42,18 @@ def check_expansion(packed: int, unpacked: int) -> None:
             f"it decompresses to over {MAX_EXPANSION} times its size, which is the limit. "
             "If it is genuine, store it uncompressed."
         )
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_ARCHIVE_DEPTH:
+        raise Unreadable(
+            f"it nests archives deeper than the limit of {MAX_ARCHIVE_DEPTH}. Unpack it first."
+        )
+
+
+def check_members(count: int) -> None:
+    if count > MAX_MEMBERS:
+        raise Unreadable(f"it holds more than the limit of {MAX_MEMBERS:,} files. Unpack it first.")
 
 
 def too_deep(line: int = 0) -> Unreadable:

@@ -2,19 +2,24 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import msgspec
 
 from collodb.sources.batch import ReadOptions
-from collodb.sources.decoding import Lines, decode_line
+from collodb.sources.decoding import Blocks, Lines, count_lines, decode_line, split_lines
 from collodb.sources.limits import Unreadable, too_deep
 from collodb.sources.rows import Row
 from collodb.sources.values import plain
 
+_DECODER = msgspec.json.Decoder(dict)
+_REFUSED = (ValueError, RecursionError, msgspec.DecodeError)
 
-def text_rows(lines: Lines, options: ReadOptions) -> Iterator[Row]:
-    for number, line in lines:
+
+def text_rows(blocks: Blocks, options: ReadOptions) -> Iterator[Row]:
+    for number, line in split_lines(blocks):
         if options.growing and not line.endswith(b"\n"):
             return
         try:
@@ -26,12 +31,23 @@ def text_rows(lines: Lines, options: ReadOptions) -> Iterator[Row]:
                 yield number, text.removesuffix("\n")
 
 
-def json_rows(lines: Lines, options: ReadOptions) -> Iterator[Row]:
-    decode = msgspec.json.Decoder(dict).decode
+def json_rows(blocks: Blocks, options: ReadOptions) -> Iterator[Row]:
+    return chain.from_iterable(_json_block(number, block, options) for number, block in blocks)
+
+
+def _json_block(number: int, block: bytes, options: ReadOptions) -> Iterator[Row]:
+    with suppress(*_REFUSED):
+        rows = _DECODER.decode_lines(block)
+        if len(rows) == count_lines(block):  # Otherwise some lines are blank, or not one row.
+            return enumerate(rows, number)
+    return _json_lines(split_lines(iter([(number, block)])), options)
+
+
+def _json_lines(lines: Lines, options: ReadOptions) -> Iterator[Row]:
     for number, line in lines:
         try:
-            row = decode(line)
-        except (ValueError, RecursionError, msgspec.DecodeError):
+            row = _DECODER.decode(line)
+        except _REFUSED:
             row = _unusual_row(line, number, options)
             is_unfinished = options.growing and not line.endswith(b"\n")
             if row is None or (is_unfinished and isinstance(row, Unreadable)):

@@ -37,16 +37,14 @@ def _items(documents: Any) -> Iterable[Any]:
         return [documents]
     if _is_a(documents, "pandas", "DataFrame"):
         return _pandas_records(documents)
+    if hasattr(documents, "to_delayed"):  # Dask: a frame, column or bag, a partition at a time.
+        return (item for part in documents.to_delayed() for item in _items(part.compute()))
     if _is_a(documents, "polars", "LazyFrame"):
         documents = documents.collect()
     if _is_a(documents, "polars", "DataFrame"):
         return documents.iter_rows(named=True)
-    if _is_a(documents, "pyarrow", "Table", "RecordBatch", "RecordBatchReader"):
-        from collodb.sources.columnar import arrow_records
-
-        if _is_a(documents, "pyarrow", "Table"):
-            documents = documents.to_batches()
-        return arrow_records([documents] if hasattr(documents, "num_rows") else documents)
+    if hasattr(documents, "columns") or _is_a(documents, "pyarrow", "RecordBatchReader"):
+        return _table_records(documents)
     if isinstance(documents, os.PathLike):
         raise UsageError("A path is not a document. To read files, use ingest.")
     if isinstance(documents, bytes | bytearray) or not isinstance(documents, Iterable):
@@ -55,6 +53,22 @@ def _items(documents: Any) -> Iterable[Any]:
             "Give strings, dicts, lists of tokens, a data frame or the result of a query."
         )
     return documents
+
+
+def _table_records(table: Any) -> Iterable[Any]:
+    """The rows of any other library's table. Looping over one would give its columns."""
+    if hasattr(table, "__arrow_c_stream__"):
+        from collodb.sources.columnar import stream_records
+
+        return stream_records(table)
+    if hasattr(table, "itertuples"):
+        return _pandas_records(table)
+    if isinstance(table, Iterable) and callable(table.columns):  # The result of a query.
+        return table
+    raise UsageError(
+        f"Cannot take documents from {type(table).__name__}. "
+        "Turn it into a pandas, Polars or Arrow table first."
+    )
 
 
 def _pandas_records(frame: Any) -> Iterator[dict[str, Any]]:

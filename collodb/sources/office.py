@@ -1,29 +1,14 @@
 """The text of PDF and Word files, and the check that Office's zip archives share."""
 
 import io
-import zipfile
 
 from collodb.errors import require
-from collodb.sources import limits
+from collodb.sources.archives import damaged, open_package
 from collodb.sources.limits import Unreadable
 from collodb.sources.values import plain
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-
-
-def damaged(kind: str, error: Exception) -> Unreadable:
-    cause = str(error).rstrip(".")
-    return Unreadable(f"it cannot be read as {kind} ({cause}). Save it again, without a password.")
-
-
-def open_archive(content: bytes, kind: str) -> zipfile.ZipFile:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-    except zipfile.BadZipFile as error:
-        raise damaged(kind, error) from error
-    limits.check_expansion(len(content), sum(member.file_size for member in archive.infolist()))
-    return archive
 
 
 def pdf_text(content: bytes) -> str:
@@ -41,7 +26,8 @@ def pdf_text(content: bytes) -> str:
 
 def docx_text(content: bytes) -> str:
     docx = require("docx", "documents")
-    open_archive(content, "docx")
+    with open_package(content, "docx"):
+        pass
     try:
         body = docx.Document(io.BytesIO(content)).element.body
     except Exception as error:  # The library passes on whatever zip, zlib and XML raise.

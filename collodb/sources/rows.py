@@ -3,17 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from collodb.errors import SourceError
 from collodb.sources import limits
-from collodb.sources.batch import BATCH_DOCUMENTS, BATCH_SIZE, BadRow, Batch, ReadOptions
-from collodb.sources.fields import Fields, choose_fields, dotted, has, look_up, take
+from collodb.sources.batch import (
+    BATCH_DOCUMENTS,
+    BATCH_SIZE,
+    BadRow,
+    Batch,
+    Fields,
+    ReadOptions,
+    Sentences,
+)
+from collodb.sources.fields import choose_fields, dotted, has, look_up, take
 from collodb.sources.limits import Unreadable
 from collodb.sources.values import as_id, as_text, encode_metadata, is_true, join_texts, plain
 
 Row = tuple[int, Any]
-"""A line number, and a dict of fields, a bare text, the `Unreadable` found there, or `DUE`."""
+"""A line number, and a dict of fields, a bare text, a `Document`, an `Unreadable` or `DUE`."""
+
+
+class Document(NamedTuple):
+    """A row of a format that says itself what the id and the text are."""
+
+    id: str | None
+    text: str | Sentences
+    metadata: dict[str, Any]
+
 
 DUE = object()
 """Stands in a live source's rows where those so far must be passed on."""
@@ -41,9 +58,6 @@ class Reading:
             return BadRow(self.source, f"{message}{fault}")
         raise SourceError(f"{message}{fault} To go on without it, give --skip-bad.") from fault
 
-    def choose(self, records: list[dict[str, Any]]) -> tuple[Fields, bool]:
-        return choose_fields(records, self.options, self.origin == "stream")
-
 
 @dataclass(frozen=True)
 class Sample:
@@ -70,10 +84,10 @@ def sample_rows(rows: Iterator[Row], reading: Reading) -> Sample:
         else:
             is_final = True
         records = [row for _, row in held if isinstance(row, dict)]
-        fields, has_text = Fields(), any(isinstance(row, str | list) for _, row in held)
+        fields, has_text = Fields(), any(isinstance(row, str | list | Document) for _, row in held)
         try:
             if records:
-                fields, has_text = reading.choose(records)
+                fields, has_text = choose_fields(records, reading.options, reading.origin == "row")
         except Unreadable:
             if is_final:
                 raise
@@ -86,7 +100,7 @@ def sample_rows(rows: Iterator[Row], reading: Reading) -> Sample:
 def _weight(value: Any, depth: int = 4) -> int:
     if isinstance(value, str | bytes):
         return len(value)
-    if isinstance(value, dict | list) and depth:
+    if isinstance(value, dict | list | Document) and depth:
         items = value.values() if isinstance(value, dict) else value
         return sum(_weight(item, depth - 1) for item in items)
     return 8
@@ -95,14 +109,20 @@ def _weight(value: Any, depth: int = 4) -> int:
 def read_rows(rows: Iterator[Row], reading: Reading, needs_text: bool = True) -> Iterator[Batch]:
     """Batch all the rows of a source, with the fields that its opening rows suggest."""
     rows = until_fault(rows)
-    sample = sample_rows(rows, reading)
+    yield from read_sampled(sample_rows(rows, reading), rows, reading, needs_text)
+
+
+def read_sampled(
+    sample: Sample, rows: Iterator[Row], reading: Reading, needs_text: bool = True
+) -> Iterator[Batch]:
+    """Batch the rows of a sample, and those after it."""
     options = reading.options
     is_sound = sample.has_text or not needs_text or options.growing or bool(options.commit_every)
     held = None
     for batch in batch_rows(chain(_drain(sample.rows), rows), sample.fields, reading):
         if held:
             yield held
-        is_sound = is_sound or _has_content(batch)
+        is_sound = is_sound or _has_content(batch, options)
         # Until some text shows, the last batch waits, so that a source without any adds nothing.
         held = None if is_sound else batch
         if is_sound:
@@ -114,8 +134,8 @@ def read_rows(rows: Iterator[Row], reading: Reading, needs_text: bool = True) ->
         raise Unreadable(f"no row has any text in {names}. Name the right field with --text-field.")
 
 
-def _has_content(batch: Batch) -> bool:
-    return bool(batch.patches or batch.deletions) or any(
+def _has_content(batch: Batch, options: ReadOptions) -> bool:
+    return bool((options.patching and batch.patches) or batch.deletions) or any(
         not isinstance(text, str) or text.strip() for text in batch.texts
     )
 
@@ -159,7 +179,7 @@ def _fill(
     text_key = fields.text[0][0] if is_flat else None
     id_key = fields.id[0] if is_flat and fields.id else None
     delete_field = reading.options.delete_field
-    room = BATCH_SIZE
+    room = reading.options.batch_size
     shallow = 2 * limits.MAX_NESTING
     for count, (line, row) in enumerate(rows, 1):
         marks = None
@@ -170,7 +190,8 @@ def _fill(
                     return fields, True
                 if isinstance(row, Unreadable):
                     raise row
-                doc_id, text, rest = None, row, b"{}"
+                doc_id, text, others = row if type(row) is Document else (None, row, None)
+                rest = encode_metadata(others) if others else b"{}"
             else:
                 is_deletion = delete_field and is_true(look_up(row, delete_field))
                 if is_flat:
@@ -179,7 +200,7 @@ def _fill(
                     row.pop(id_key, None)
                 else:
                     if not fields.text:  # The rows so far were bare texts, patches or deletions.
-                        found, _ = reading.choose([row])
+                        found, _ = choose_fields([row], reading.options, prose_is_text=False)
                         fields = found._replace(id=fields.id or found.id)
                     doc_id, text = _take_apart(row, fields)
                 if type(doc_id) is int:

@@ -1,241 +1,179 @@
-"""Shares of the input that one worker can read without the others."""
+"""Dividing files into splits: shares that one worker can read without the others."""
 
-import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import IO
 
+from xxhash import xxh3_128
+
 from collodb.errors import SourceError
-from collodb.sources import limits
-from collodb.sources.batch import BATCH_DOCUMENTS, BATCH_SIZE, Batch, ReadOptions, Split
-from collodb.sources.decoding import BLOCK_SIZE, Meter, decompress, read_all, read_lines
-from collodb.sources.discovery import SourceFile
-from collodb.sources.documents import document_text
-from collodb.sources.fields import Fields
-from collodb.sources.formats import DOCUMENT_FORMATS, is_compressed, is_utf8
-from collodb.sources.limits import Unreadable
-from collodb.sources.lines import LINE_READERS
-from collodb.sources.rows import Reading, Row, batch_rows, sample_rows, until_fault
-from collodb.sources.streams import read_stream
+from collodb.sources import bookmarks
+from collodb.sources.batch import (
+    BATCH_DOCUMENTS,
+    BATCH_SIZE,
+    Fields,
+    Position,
+    ReadOptions,
+    SourceFile,
+    Split,
+)
+from collodb.sources.decoding import BLOCK_SIZE, count_lines, is_plain, read_blocks
+from collodb.sources.delimited import DELIMITERS
+from collodb.sources.formats import is_document, is_seekable, is_utf8
+from collodb.sources.limits import MAX_DOCUMENT, Unreadable
+from collodb.sources.lines import LINE_READERS, json_rows
+from collodb.sources.readers import Bundle, LineRange, Members, RowGroups, WholeFile, open_file
+from collodb.sources.rows import Reading, Row, sample_rows
+from collodb.sources.streams import opens_array
 
 
 def plan(files: Sequence[SourceFile], options: ReadOptions) -> Iterator[Split]:
     """Splits that together give every document of the files, in order."""
-    for are_documents, run in groupby(files, _is_document):
-        if are_documents:
-            yield from _bundles(run, options)
+    limit = _split_size(options)
+    for (archive, are_documents), run in groupby(files, _kind):
+        if archive:
+            members = list(run)
+            can_share = is_seekable(archive) and all(len(file.member) == 1 for file in members)
+            shares = _shares(members, limit) if can_share else [tuple(members)]
+            yield from (Members(share, options) for share in shares)
+        elif are_documents:
+            yield from (Bundle(share, options) for share in _shares(run, limit))
         else:
             for file in run:
                 yield from _divide(file, options)
 
 
-@dataclass(frozen=True)
-class WholeFile:
-    """A file or pipe that has to be read from start to end."""
-
-    file: SourceFile
-    options: ReadOptions
-
-    def read(self) -> Iterator[Batch]:
-        reading = Reading(
-            self.file.source, self.options, "stream" if self.file.is_stream else "row"
-        )
-        try:
-            with _open(self.file) as stream:
-                yield from read_stream(stream, self.file.format, reading)
-        except Unreadable as fault:
-            yield Batch(reading.origin, bad=[reading.reject(fault)], bytes_read=self.file.size)
+def _split_size(options: ReadOptions) -> int:
+    return min(options.batch_size, BATCH_SIZE)
 
 
-@dataclass(frozen=True)
-class Bundle:
-    """Files that are one document each."""
-
-    files: tuple[SourceFile, ...]
-    options: ReadOptions
-
-    def read(self) -> Iterator[Batch]:
-        batch, size = Batch("file"), 0
-        for file in self.files:
-            if size >= BATCH_SIZE:
-                yield batch
-                batch, size = Batch("file"), 0
-            batch.bytes_read += file.size
-            try:
-                text = document_text(_content(file), file.format or "text", self.options)
-            except Unreadable as fault:
-                batch.bad.append(Reading(file.source, self.options).reject(fault))
-                continue
-            batch.ids.append(file.source)
-            batch.texts.append(text)
-            batch.metadata.append(b"{}")
-            batch.sources.append(file.source)
-            batch.lines.append(0)
-            size += len(text)
-        yield batch
+def _kind(file: SourceFile) -> tuple[str, bool]:
+    return (file.path, False) if file.member else ("", is_document(file))
 
 
-@dataclass(frozen=True)
-class LineRange:
-    """Whole lines of a file, from byte `start` up to `end`."""
-
-    file: SourceFile
-    options: ReadOptions
-    fields: Fields
-    start: int
-    end: int
-    first_line: int
-
-    def read(self) -> Iterator[Batch]:
-        reading = Reading(self.file.source, self.options)
-        return _part(self._rows(), self.fields, reading, self.end - self.start)
-
-    def _rows(self) -> Iterator[Row]:
-        with _open(self.file) as stream:
-            stream.seek(max(self.start - 1, 0))
-            is_aligned = self.start == 0 or stream.read(1) == b"\n"
-            if not is_aligned or stream.seek(0, io.SEEK_END) < self.end:
-                raise SourceError(f"{self.file.source} changed while it was read. Ingest it again.")
-            stream.seek(self.start)
-            window = io.BufferedReader(Meter(stream, self.end - self.start))
-            lines = read_lines(window, self.options, self.first_line)
-            yield from LINE_READERS[self.file.format or "lines"](lines, self.options)
-
-
-@dataclass(frozen=True)
-class RowGroups:
-    """Consecutive row groups of a Parquet file."""
-
-    file: SourceFile
-    options: ReadOptions
-    fields: Fields
-    groups: range
-    first_row: int
-    size: int
-
-    def read(self) -> Iterator[Batch]:
-        reading = Reading(self.file.source, self.options, unit="row")
-        return _part(self._rows(), self.fields, reading, self.size)
-
-    def _rows(self) -> Iterator[Row]:
-        from collodb.sources.columnar import parquet_rows
-
-        with _open(self.file) as stream:
-            yield from parquet_rows(stream, self.groups, self.first_row)
-
-
-def _part(rows: Iterator[Row], fields: Fields, reading: Reading, size: int) -> Iterator[Batch]:
-    for batch in batch_rows(until_fault(rows), fields, reading):
-        batch.bytes_read, size = size, 0
-        yield batch
-
-
-@contextmanager
-def _open(file: SourceFile) -> Iterator[IO[bytes]]:
-    try:
-        with open(file.path, "rb") as stream:  # noqa: PTH123 - a Path costs as much as a small file
-            yield stream
-    except FileNotFoundError:
-        # Never a bad row: skipping would hide a worker that lacks the whole file system.
-        raise SourceError(
-            f"Cannot see {file.source} at {file.path}. It has gone, or it is not at that path "
-            "on every machine that reads it. Put it there, and ingest again."
-        ) from None
-    except OSError as error:
-        raise Unreadable(f"it cannot be read ({error.strerror}). Check its permissions.") from error
-
-
-def _content(file: SourceFile) -> bytes:
-    with _open(file) as stream:
-        if is_compressed(file.path):
-            return read_all(decompress(Meter(stream)))
-        limits.check_size(file.size)
-        return stream.read()
-
-
-def _is_document(file: SourceFile) -> bool:
-    return file.format in DOCUMENT_FORMATS and not file.is_stream
-
-
-def _bundles(files: Iterator[SourceFile], options: ReadOptions) -> Iterator[Split]:
-    bundle: list[SourceFile] = []
+def _shares(files: Iterable[SourceFile], limit: int) -> Iterator[tuple[SourceFile, ...]]:
+    share: list[SourceFile] = []
     size = 0
     for file in files:
-        if bundle and (size + file.size > BATCH_SIZE or len(bundle) >= BATCH_DOCUMENTS):
-            yield Bundle(tuple(bundle), options)
-            bundle, size = [], 0
-        bundle.append(file)
+        if share and (size + file.size > limit or len(share) >= BATCH_DOCUMENTS):
+            yield tuple(share)
+            share, size = [], 0
+        share.append(file)
         size += file.size
-    yield Bundle(tuple(bundle), options)
+    yield tuple(share)
 
 
 def _divide(file: SourceFile, options: ReadOptions) -> Iterator[Split]:
-    has_lines = file.format in LINE_READERS and file.size > BATCH_SIZE and is_utf8(options)
-    can_seek = not file.is_stream and not is_compressed(file.path)
-    fields = (
-        _fields(file, options) if can_seek and (has_lines or file.format == "parquet") else None
-    )
-    if fields is None:
+    if file.start and file.start.offset == file.size:
+        return
+    if file.is_stream:
         yield WholeFile(file, options)
         return
+    is_begun = False
     try:
-        with _open(file) as stream:
-            yield from (_line_ranges if has_lines else _row_groups)(stream, file, fields, options)
+        with open_file(file) as stream:
+            for split in _divide_open(stream, file, options):
+                is_begun = True
+                yield split
     except Unreadable as fault:
-        raise SourceError(f"{file.source}: {fault}") from fault
+        if is_begun:
+            raise SourceError(f"{file.source}: {fault}") from fault
+        yield WholeFile(file, options)  # Its reader reports the fault, or skips the file.
 
 
-def _fields(file: SourceFile, options: ReadOptions) -> Fields | None:
+def _divide_open(stream: IO[bytes], file: SourceFile, options: ReadOptions) -> Iterator[Split]:
+    head = stream.read(4096)
+    stream.seek(0)
+    has_lines = file.format in LINE_READERS or file.format in DELIMITERS
+    is_array = file.format == "jsonl" and opens_array(head.decode("utf-8-sig", "replace"))
+    if has_lines and is_utf8(options) and is_plain(head) and not is_array:
+        yield from _line_ranges(stream, file, options)
+        return
+    stamp = bookmarks.stamp(stream)
+    digest = bookmarks.digest(stream, file.size)
+    state = bookmarks.State(Position(file.size), file.size, digest, stamp, can_grow=False)
+    if file.format == "parquet" and head.startswith(b"PAR1"):
+        yield from _row_groups(stream, file, options, state)
+    else:
+        # What a growing file leaves for later must be read when it is no longer taken to grow.
+        yield WholeFile(file, options, None if options.growing and has_lines else state)
+
+
+def _fields(rows: Iterator[Row], file: SourceFile, options: ReadOptions) -> Fields | None:
     """The fields for all of a file's splits, or None to leave a doubtful file to one reader."""
-    rows: Iterator[Row]
     try:
-        with _open(file) as stream:
-            if file.format == "parquet":
-                from collodb.sources.columnar import parquet_rows
-
-                rows = parquet_rows(stream)
-            else:
-                rows = LINE_READERS[file.format or "lines"](read_lines(stream, options), options)
-            sample = sample_rows(rows, Reading(file.source, replace(options, skip_bad=True)))
+        sample = sample_rows(rows, Reading(file.source, replace(options, skip_bad=True)))
     except Unreadable:
         return None
     return sample.fields if sample.has_text else None
 
 
-def _line_ranges(
-    stream: IO[bytes], file: SourceFile, fields: Fields, options: ReadOptions
-) -> Iterator[Split]:
-    import numpy as np
-
-    start = position = 0
-    first_line = line = 1
-    while block := stream.read(min(BLOCK_SIZE, BATCH_SIZE)):
-        # NumPy counts several times as fast as bytes.count, and all of the file passes here.
-        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-        position += len(block)
+def _line_ranges(stream: IO[bytes], file: SourceFile, options: ReadOptions) -> Iterator[Split]:
+    """One pass hashes the file and counts its lines. Neither holds the interpreter's lock."""
+    start, limit = file.start or Position(), _split_size(options)
+    # A quoted cell may hold line breaks, so a table cannot be entered in the middle.
+    can_share = file.format in LINE_READERS and file.size - start.offset > limit
+    if can_share and start.fields is None:
+        stream.seek(start.offset)
+        rows = LINE_READERS[file.format or "lines"](read_blocks(stream, options), options)
+        start = start._replace(fields=_fields(rows, file, options))
+        stream.seek(0)
+    stamp, hashed = bookmarks.stamp(stream), xxh3_128()
+    for block in bookmarks.blocks(stream, start.offset):
+        hashed.update(block)
+    size = end = start.offset
+    line = start.line
+    for block in bookmarks.blocks(stream, file.size - size, min(BLOCK_SIZE, limit)):
+        hashed.update(block)
+        line += count_lines(block)
+        if cut := block.rfind(b"\n") + 1:
+            end = size + cut
+        size += len(block)
         # Ending just short of a full batch spares each split a second batch of a few rows.
-        if position - start + len(block) > BATCH_SIZE and (cut := block.rfind(b"\n") + 1):
-            end = position - len(block) + cut
-            yield LineRange(file, options, fields, start, end, first_line)
-            start, first_line = end, line
-    if position > start:
-        yield LineRange(file, options, fields, start, position, first_line)
+        is_full = size - start.offset + len(block) > limit
+        if can_share and start.fields and is_full and cut and size < file.size:
+            yield LineRange(file, options, start, end)
+            start = start._replace(offset=end, line=line)
+    if not _is_half_written(stream, end, size, file, options):
+        end = size
+    state = bookmarks.State(Position(end, line), size, hashed.hexdigest(), stamp, can_grow=True)
+    yield LineRange(file, options, start, end, state)
+
+
+def _is_half_written(
+    stream: IO[bytes], start: int, end: int, file: SourceFile, options: ReadOptions
+) -> bool:
+    """Whether a last line with no line break should wait. Only JSON shows if it is done."""
+    if end - start > MAX_DOCUMENT:
+        return False  # Reading it says that it is too long.
+    stream.seek(start)
+    tail = stream.read(end - start)
+    if b"\r" in tail[:-1]:  # The line ends of old Macs.
+        return False
+    if file.format != "jsonl":
+        return options.growing
+    is_whole = any(isinstance(row, dict) for _, row in json_rows(iter([(1, tail)]), options))
+    return not is_whole and (options.growing or (start > 0 and tail.lstrip().startswith(b"{")))
 
 
 def _row_groups(
-    stream: IO[bytes], file: SourceFile, fields: Fields, options: ReadOptions
+    stream: IO[bytes], file: SourceFile, options: ReadOptions, state: bookmarks.State
 ) -> Iterator[Split]:
-    from collodb.sources.columnar import row_groups
+    from collodb.sources.columnar import parquet_rows, row_groups
 
+    fields = _fields(parquet_rows(stream), file, options)
+    if fields is None:
+        yield WholeFile(file, options, state)
+        return
     groups = row_groups(stream)
     total = sum(rows for rows, _ in groups)
     start = before = seen = size = 0
     for end, (rows, group_size) in enumerate(groups, 1):
         seen += rows
         size += group_size
-        if size >= BATCH_SIZE or end == len(groups):
+        if size >= _split_size(options) or end == len(groups):
             share = file.size * seen // total - file.size * before // total
-            yield RowGroups(file, options, fields, range(start, end), before + 1, share)
+            last = state if end == len(groups) else None
+            yield RowGroups(file, options, fields, range(start, end), before + 1, share, last)
             start, before, size = end, seen, 0

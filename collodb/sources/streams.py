@@ -8,26 +8,50 @@ from dataclasses import replace
 from typing import IO
 
 from collodb.sources.batch import Batch, ReadOptions
-from collodb.sources.decoding import Meter, decompress, peek_text, read_all, read_lines
+from collodb.sources.decoding import (
+    Meter,
+    decompress,
+    peek_text,
+    read_all,
+    read_blocks,
+    read_lines,
+    with_mark,
+)
+from collodb.sources.delimited import DELIMITERS, Table
 from collodb.sources.documents import document_text
 from collodb.sources.formats import DOCUMENT_FORMATS, check_options, format_of
 from collodb.sources.limits import Unreadable
 from collodb.sources.lines import LINE_READERS
+from collodb.sources.pacing import paced
 from collodb.sources.rows import Reading, Row, read_rows
+from collodb.sources.treebanks import treebank_rows
+from collodb.sources.vertical import vertical_rows
 
 _JSON_OBJECT = re.compile(r'\{[ \t]*("(?:[^"\\\n]|\\.)*"\s*:|\}[ \t\r]*\n)')
-_JSON_ARRAY = re.compile(r"\[\s*\{")
-_JSON_ACROSS_LINES = re.compile(r'(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_JSON_ARRAY = re.compile(r"\s*\[\s*\{")
+_JSON_ACROSS_LINES = re.compile(r'(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*\]\s*\Z')
+_SIGNS = {
+    "conllu": r"#\s*(global\.columns|sent_id)\s*=|# newdoc\b"
+    r"|(#.*\n\s*)*+1(-\d)?(\t[^\t\n]+){9}\r?$",
+    "vertical": r"(<(corpus|text|doc)\b[^>\n]*>\s*\n)(<[^>\n]+>\s*\n)*+[^<\s]+\t",
+    "subtitles": r"WEBVTT\b|\d+\r?\n\d+:\d\d:\d\d[,.]\d+ +-->",
+    "html": r"(?i)(<\?xml[^>]*>\s*)?(<!doctype html|<html[\s>])",
+    "xml": r"<\?xml\s|<TEI[\s>]",
+}
+"""How the formats open that could be taken for prose."""
+_MAGIC = {b"%PDF-": "pdf", b"PAR1\x15": "parquet"}
 
 
 def read_stdin(options: ReadOptions) -> Iterator[Batch]:
     check_options(options)
     reading = Reading("stdin", options, "stream")
-    return read_stream(sys.stdin.buffer, format_of("", options), reading)
+    # Without the buffer, a read gives what has arrived, and holds no lock at exit.
+    stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    return read_stream(stream, format_of("", options), reading)
 
 
 def read_stream(stream: IO[bytes], kind: str | None, reading: Reading) -> Iterator[Batch]:
-    """Read a source from start to end. Without `kind`, its opening tells JSON from text."""
+    """Read a source from start to end. Without `kind`, its opening tells the format."""
     meter = Meter(stream)
     reported = 0
     try:
@@ -41,7 +65,6 @@ def read_stream(stream: IO[bytes], kind: str | None, reading: Reading) -> Iterat
 def _batches(
     stored: IO[bytes], meter: Meter, kind: str | None, reading: Reading
 ) -> Iterator[Batch]:
-    options = reading.options
     if kind == "parquet" and stored.seekable() and _is_parquet(stored):
         from collodb.sources.columnar import parquet_rows
 
@@ -49,19 +72,23 @@ def _batches(
         yield from read_rows(parquet_rows(stored), replace(reading, unit="row"))
         return
     stream = decompress(meter)
+    head = stream.peek()
+    options = with_mark(head, reading.options)
     if kind is None:
-        kind = _sniff(peek_text(stream, options), options)
-    elif kind == "jsonl" and _JSON_ARRAY.match(peek_text(stream, options)):
+        kind = _MAGIC.get(head[:5]) or sniff(peek_text(stream, options), options)
+    elif kind == "jsonl" and opens_array(peek_text(stream, options)):
         kind = "json"
     if kind in DOCUMENT_FORMATS:
         yield _document(document_text(read_all(stream), kind, options), reading)
-    elif kind == "conllu":
-        from collodb.sources.treebanks import read_treebank
-
-        yield from read_treebank(read_lines(stream, options), reading)
-    else:
-        unit = "row" if kind in ("parquet", "xlsx") else "line"
-        yield from read_rows(_rows(stream, kind, options), replace(reading, unit=unit))
+        return
+    seconds = options.commit_every if reading.origin == "stream" else None
+    rows = _rows(stream, kind, options, bool(seconds))
+    unit = "row" if kind in ("parquet", "xlsx") else "line"
+    for batch in read_rows(paced(rows, seconds) if seconds else rows, replace(reading, unit=unit)):
+        if batch.lines == [0] and batch.origin == "row":  # It marks no documents, so it is one.
+            batch.origin, batch.ids = "file", [reading.source]
+        batch.may_have_markup |= kind == "json"
+        yield batch
 
 
 def _is_parquet(stream: IO[bytes]) -> bool:
@@ -70,12 +97,19 @@ def _is_parquet(stream: IO[bytes]) -> bool:
     return magic == b"PAR1"
 
 
-def _sniff(head: str, options: ReadOptions) -> str:
+def opens_array(head: str) -> bool:
+    return bool(_JSON_ARRAY.match(head))
+
+
+def sniff(head: str, options: ReadOptions) -> str:
+    """The format of a text that has no name to tell it."""
     if _JSON_OBJECT.match(head):
         return "jsonl"
     if options.lines:
         return "lines"
-    return "json" if _JSON_ACROSS_LINES.match(head) else "text"
+    if _JSON_ACROSS_LINES.match(head):
+        return "json"
+    return next((kind for kind, sign in _SIGNS.items() if re.match(sign, head, re.M)), "text")
 
 
 def _document(text: str, reading: Reading) -> Batch:
@@ -86,9 +120,15 @@ def _document(text: str, reading: Reading) -> Batch:
     return Batch("stream", [None], [text], [b"{}"], [reading.source], [1])
 
 
-def _rows(stream: IO[bytes], kind: str, options: ReadOptions) -> Iterator[Row]:
+def _rows(stream: IO[bytes], kind: str, options: ReadOptions, is_live: bool) -> Iterator[Row]:
     if kind in LINE_READERS:
-        return LINE_READERS[kind](read_lines(stream, options), options)
+        return LINE_READERS[kind](read_blocks(stream, options), options)
+    if kind in DELIMITERS:
+        return Table(DELIMITERS[kind], options).rows(read_blocks(stream, options), is_live)
+    if kind == "conllu":
+        return treebank_rows(read_lines(stream, options), options)
+    if kind == "vertical":
+        return vertical_rows(read_lines(stream, options), options)
     if kind == "json":
         from collodb.sources.json_values import json_value_rows
 
@@ -97,10 +137,6 @@ def _rows(stream: IO[bytes], kind: str, options: ReadOptions) -> Iterator[Row]:
         from collodb.sources.workbooks import workbook_rows
 
         return workbook_rows(stream.read(), options)
-    if kind == "parquet":
-        from collodb.sources.columnar import parquet_rows
+    from collodb.sources.columnar import parquet_rows
 
-        return parquet_rows(io.BytesIO(stream.read()))
-    from collodb.sources.delimited import delimited_rows
-
-    return delimited_rows(read_lines(stream, options), "\t" if kind == "tsv" else ",", options)
+    return parquet_rows(io.BytesIO(stream.read()))

@@ -7,10 +7,10 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from collodb.sources import limits
-from collodb.sources.batch import BATCH_DOCUMENTS, BATCH_SIZE, Batch, Sentences, Token
+from collodb.sources.batch import ReadOptions, Sentences, Token
 from collodb.sources.decoding import Lines, decode_line
 from collodb.sources.limits import Unreadable
-from collodb.sources.rows import Reading
+from collodb.sources.rows import Document, Row
 
 _NEWDOC = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*))?")
 _TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
@@ -22,46 +22,37 @@ _CONTENT_TAGS = frozenset({"ADJ", "NOUN", "PROPN", "VERB"})
 
 
 @dataclass
-class _Document:
-    id: str | None
-    line: int
-    """Where its `# newdoc` is, or 0 if it has none."""
+class Draft:
+    """A document of ready-made tokens that is being read."""
+
+    id: str | None = None
+    line: int = 0
+    """Where its opening mark is, or 0 if it has none."""
+    metadata: dict[str, str] = field(default_factory=dict)
     sentences: Sentences = field(default_factory=list)
     size: int = 0
     fault: Unreadable | None = None
 
+    def grow(self, line: str, number: int) -> None:
+        self.size += len(line)
+        limits.check_size(self.size, number)
 
-def read_treebank(lines: Lines, reading: Reading) -> Iterator[Batch]:
-    batch = Batch(reading.origin)
-    size = count = 0
-    for count, document in enumerate(_documents(lines, reading), 1):
-        if size >= BATCH_SIZE or len(batch.texts) >= BATCH_DOCUMENTS:
-            yield batch
-            batch, size = Batch(reading.origin), 0
-        if document.fault:
-            batch.bad.append(reading.reject(document.fault))
-            continue
-        batch.ids.append(document.id)
-        batch.texts.append(document.sentences or "")
-        batch.metadata.append(b"{}")
-        batch.sources.append(reading.source)
-        batch.lines.append(document.line or 1)
-        size += document.size
-        is_whole_file = count == 1 and not document.line
-    if count == 1 and batch.texts and is_whole_file and reading.origin == "row":
-        batch.origin, batch.ids, batch.lines = "file", [reading.source], [0]
-    yield batch
+    def rows(self, is_alone: bool = False) -> Iterator[Row]:
+        """The document, if there is one. Line 0 says that it is the whole file."""
+        if self.line or self.sentences or self.fault:
+            document = self.fault or Document(self.id, self.sentences or "", self.metadata)
+            yield self.line or int(not is_alone), document
 
 
-def _documents(lines: Lines, reading: Reading) -> Iterator[_Document]:
-    document = _Document(None, 0)
+def treebank_rows(lines: Lines, options: ReadOptions) -> Iterator[Row]:
+    document = Draft()
     sentence = _Sentence()
     columns = _Columns.named(_STANDARD)
     for number, raw in lines:
-        if reading.options.growing and not raw.endswith(b"\n"):
+        if options.growing and not raw.endswith(b"\n"):
             break
         try:
-            line = decode_line(raw, number, reading.options).strip()
+            line = decode_line(raw, number, options).strip()
             if not line:
                 sentence.close(document)
             elif newdoc := _NEWDOC.match(line):
@@ -69,21 +60,18 @@ def _documents(lines: Lines, reading: Reading) -> Iterator[_Document]:
                 if newdoc[1] and newdoc[1] == document.id:
                     continue
                 sentence.close(document)
-                if document.line or document.sentences or document.fault:
-                    yield document
-                document = _Document(newdoc[1] or None, number)
+                yield from document.rows()
+                document = Draft(newdoc[1] or None, number)
             elif declared := _COLUMNS.match(line):
                 columns = _Columns.named(declared[1].upper().split())
             elif not document.fault and (line[0] != "#" or columns.is_token(line)):
-                document.size += len(line)
-                limits.check_size(document.size, number)
+                document.grow(line, number)
                 sentence.add(columns.cells(line, number), number)
         except Unreadable as fault:
-            reading.reject(fault, number)
+            fault.line = fault.line or number
             document.fault = document.fault or fault
     sentence.close(document)
-    if document.line or document.sentences or document.fault:
-        yield document
+    yield from document.rows(is_alone=True)
 
 
 class _Columns(NamedTuple):
@@ -146,7 +134,7 @@ class _Sentence:
         governor = int(head) if _NUMBER.fullmatch(head) else 0
         words.append(_Word(0 if mark else int(first), lemma, tag, governor, relation))
 
-    def close(self, document: _Document) -> None:
+    def close(self, document: Draft) -> None:
         tokens, self.tokens, self.contracted = self.tokens, [], range(0)
         places = {w.number: i for i, (*_, words) in enumerate(tokens, 1) for w in words if w.number}
         sentence = []

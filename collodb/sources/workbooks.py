@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -11,10 +10,10 @@ from typing import Any, NamedTuple
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from collodb.sources import limits
+from collodb.sources.archives import damaged, open_package
 from collodb.sources.batch import ReadOptions
 from collodb.sources.headers import HEAD_ROWS, column_names, find_header, names_text, span
 from collodb.sources.limits import Unreadable
-from collodb.sources.office import damaged, open_archive
 from collodb.sources.rows import Row
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
@@ -28,15 +27,16 @@ class _Table(NamedTuple):
 
 
 def workbook_rows(content: bytes, options: ReadOptions) -> Iterator[Row]:
+    with open_package(content, "xlsx") as archive:
+        _check_dimensions(archive)
     try:
-        _check_dimensions(open_archive(content, "xlsx"))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [
             workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except CalamineError as error:
         raise damaged("xlsx", error) from error
     tables = _choose([table for sheet in sheets if (table := _table(sheet, options))], options)
     for table in tables:

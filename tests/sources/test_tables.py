@@ -54,7 +54,7 @@ def test_tsv_with_literal_quotes(read):
         ("1,The first of many rows here\n2,The second of many rows here\n", "--text-field"),
         ("text,text\na,b\n", "two columns"),
         ("id,text\n1,café\n".encode("cp1252"), "line 2: .*--encoding"),
-        ("id,text\n1,café\n".encode("utf-16"), "--encoding"),
+        ("id,text\n1,café\n".encode("utf-16-le"), "--encoding"),
     ],
 )
 def test_doubtful_csv_is_refused(read, content, message):
