@@ -16,7 +16,7 @@ from collodb.index import Index
 from collodb.ingestion.summary import Summary
 
 if TYPE_CHECKING:
-    from collodb.storage.engine import create_engine
+    from collodb.index.engine import create_engine
 
 __all__ = [
     "CollodbError",
@@ -36,7 +36,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # SQLAlchemy takes longer to import than most commands take to run.
     if name == "create_engine":
-        from collodb.storage.engine import create_engine
+        from collodb.index.engine import create_engine
 
         return create_engine
     raise AttributeError(f"module 'collodb' has no attribute {name!r}")

@@ -30,8 +30,10 @@ class Base:
         return f"Index({str(self.path)!r})"
 
     def __enter__(self) -> Self:
+        from collodb.storage.database import kept_warm
+
         stack = ExitStack()
-        stack.enter_context(stack.enter_context(self._session()).database.block())
+        stack.enter_context(kept_warm(self.path))
         self._blocks.append(stack)
         return self
 

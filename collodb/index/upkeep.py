@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from collodb.index.base import Base, Words
-from collodb.index.operations import Option, operation
+from collodb.index.base import Base, PathLike, Words
+from collodb.index.operations import Argument, Option, operation
 from collodb.index.options import (
     KeepCase,
     Language,
@@ -18,6 +20,8 @@ from collodb.index.options import (
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from collodb.storage.backup import Backup
 
 
 class Upkeep(Base):
@@ -97,6 +101,30 @@ class Upkeep(Base):
 
         with self._session() as session, (workers := Workers()).running(session):
             compact(session, workers)
+
+    @operation("upkeep", "news.duckdb copy.duckdb", only="cli", busy="Copying")
+    def backup(
+        self, file: Annotated[PathLike, Argument("The copy to write or refresh.", "FILE")]
+    ) -> Backup:
+        """Write a consistent copy of the index, even during an ingest."""
+        from collodb.storage.backup import backup
+
+        return backup(self.path, Path(file), self.wait)
+
+    @operation(
+        "upkeep",
+        "news.duckdb",
+        writes=True,
+        only="cli",
+        busy="Upgrading",
+        done="The index has the current format.",
+    )
+    def upgrade(self, *, progress: Callable[[int, int | None], None] | None = None) -> None:
+        """Bring an index from an earlier release to the current format."""
+        with self._session() as session, session.reserved(progress):
+            if not session.has_current_views():
+                with session.writing():
+                    pass
 
     @operation(
         "upkeep", "news.duckdb", only="cli", busy="Checking", done="The counts equal a recount."

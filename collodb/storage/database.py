@@ -1,203 +1,215 @@
-"""One DuckDB instance for each index and process, which holds the file only while it is used.
+"""DuckDB instances: one for each job, so that no job sees another's settings, tables or failure.
 
-The instance lives in memory and attaches the file, so its UDFs and cursors outlast the lock, and
-it can change between reading and writing under them.
+An instance lives in memory and attaches the file, so its UDFs and temporary tables outlast the
+lock. Starting one costs more than a small query, so those that are done wait for the next job.
 """
 
-import logging
+import atexit
 import os
 import re
-import tempfile
+import sys
 import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import ClassVar
+from typing import Any
 
 import duckdb
 
-from collodb.errors import LockError, StorageError
-from collodb.storage import pvalues, statements
-
-log = logging.getLogger("collodb")
+from collodb.errors import StorageError
+from collodb.storage import pvalues, spill
+from collodb.storage.drafts import discard as discard
+from collodb.storage.statements import literal
 
 CATALOG = "collodb"
-POLL, TURN, PAUSE = 0.02, 3.0, 0.1
-"""Seconds between tries for the lock; after a TURN, a long job leaves it free for a PAUSE."""
+SPARES = 8
 
 _BUSY = re.compile(
     "Could not set lock|file handle conflict|already attached|being detached|another process"
 )
 _HOLDER = re.compile(r"(?:held in|open in)\s+(.*?\(PID \d+\))", re.DOTALL)
 
+Setup = tuple[str, ...]
+"""Statements that prepare an instance for good. Only jobs that want the same can share it."""
+
 
 class Database:
-    """Get one from `share`, and `release` it."""
+    """Get one from `borrow`, and `release` it."""
 
-    _open: ClassVar[dict[Path, "Database"]] = {}
-    _registry: ClassVar = threading.RLock()
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.mutex = threading.RLock()
-        self._blocks: list[None] = []
-        self._residents: list[None] = []
-        self._users = self._depth = 0
-        self._writable: bool | None = None
-        self._turn_began = self._freed = time.monotonic()
-        self._spill = tempfile.TemporaryDirectory(prefix="collodb-")  # readable by this user alone
-        self.owner = duckdb.connect(
-            config={"autoinstall_known_extensions": False, "temp_directory": self._spill.name}
-        )
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.pid = setup, os.getpid()
+        self.path: Path | None = None
+        """The file that is attached."""
+        self.stamp: Hashable = None
+        """The state that it was in then."""
+        self.in_use = self.is_spent = False
+        self.kept: dict[str, Hashable] = {}
+        """Its databases in memory, each with the state of the file that it was made from."""
+        self._spill: spill.Spill | None = None
+        with suppress(OSError):  # with no folder to write in, what fits in memory still works
+            if not _all:
+                spill.sweep()
+            self._spill = spill.Spill()
+        config: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "temp_directory": str(self._spill.path / "data") if self._spill else "",
+        }
+        self.owner = duckdb.connect(config=config)
         pvalues.register(self.owner)
+        self.owner.execute(";".join(["set global python_enable_replacements = false", *setup]))
 
-    @classmethod
-    def share(cls, path: Path) -> "Database":
-        with cls._registry:
-            if path not in cls._open:
-                cls._open[path] = cls(path)
-            cls._open[path]._users += 1
-            return cls._open[path]
+    @property
+    def is_inherited(self) -> bool:
+        """Whether this is a forked child's copy, which has no threads and must touch no file."""
+        return self.pid != os.getpid()
 
-    def release(self, wait: float) -> None:
-        with self._registry:
-            self._users -= 1
-            if not self._users:
-                del self._open[self.path]
-                self.owner.close()
-                self._spill.cleanup()
-                return
-        # A thread that has the mutex will do this itself when it is done.
-        if self.mutex.acquire(blocking=False):
-            try:
-                self._rest(wait)
-            finally:
-                self.mutex.release()
-
-    @contextmanager
-    def hold(self, write: bool, wait: float, vet: Callable[[], None]) -> Iterator[None]:
-        """Attach the file. `vet` sees it read-only first, so a stranger's is never written."""
-        if not self.mutex.acquire(timeout=wait):
-            raise LockError(f"Another thread kept {self.path} for {wait:g} seconds. Raise `wait`.")
-        self._depth += 1
-        try:
-            if self._writable is None:
-                self._attach(False, wait)
-                try:
-                    vet()
-                except BaseException:
-                    self._detach()
-                    raise
-            if write and not self._writable:
-                self._attach(True, wait)
-            yield
-        finally:
-            self._depth -= 1
-            try:
-                self._rest(wait)
-            finally:
-                self.mutex.release()
-
-    def block(self) -> AbstractContextManager[None]:
-        """Keep the file as it is between calls, for a `with` block on an index."""
-        return _listed(self._blocks)
-
-    def resident(self) -> AbstractContextManager[None]:
-        """Keep the file attached all the time, for a connection that runs its own SQL."""
-        return _listed(self._residents)
-
-    def give_way(self) -> None:
-        """Between the commits of a long job, let in whoever may be waiting."""
-        with self.mutex:
-            if self._depth or self._residents or time.monotonic() - self._turn_began < TURN:
-                return
-            self._detach()
-        time.sleep(max(0, self._freed + PAUSE - time.monotonic()))
-        self._turn_began = time.monotonic()
-
-    def begin_turn(self) -> None:
-        self._turn_began = time.monotonic()
-
-    def make_writable(self, wait: float) -> None:
-        self._attach(True, wait)
-
-    def replace(self, draft: Path) -> None:
-        """Put another file in the place of the one that is held for writing, and let go."""
-        if os.name == "nt":  # which cannot replace an open file, ours or a rival's
-            self._detach()
-        draft.replace(self.path)
-        self._detach()
-
-    def _rest(self, wait: float) -> None:
-        if self._depth or (self._blocks and self._writable is not None):
-            return
-        if not self._residents:
-            self._detach()
-        elif self._writable is not False:
-            self._attach(False, wait)
-
-    def _detach(self) -> None:
-        if self._writable is not None:
-            self._writable = None
-            # A checkpoint that fails here, on a full disk, leaves the commits safe in the log.
-            with suppress(duckdb.Error):
-                self.owner.execute(f"detach {CATALOG}")
-            self._freed = time.monotonic()
-
-    def _attach(self, write: bool, wait: float) -> None:
-        began, told = time.monotonic(), False
-        while holder := self._try_attach(write):
-            waited = time.monotonic() - began
-            if waited >= wait:
-                raise LockError(
-                    f"{self.path} is still held by {holder} after {wait:g} seconds. "
-                    "Close it there, or raise --wait."
-                )
-            if waited > 0.2 and not told:
-                log.warning("Waiting up to %g seconds for %s, held by %s.", wait, self.path, holder)
-                told = True
-            time.sleep(POLL)
-
-    def _try_attach(self, write: bool) -> str | None:
-        """Attach, or say who is in the way."""
-        self._detach()
-        if not self.path.is_file():
-            raise StorageError(f"There is no index at {self.path}. `collodb ingest` creates one.")
-        inode = self.path.stat().st_ino
+    def attach(self, path: Path, write: bool) -> str | None:
+        """Attach the file, or say who is in the way."""
+        self.detach()
         try:
             self.owner.execute(
-                statements.text(
-                    "storage/attach",
-                    path=statements.literal(str(self.path)),
-                    catalog=CATALOG,
-                    read_only=str(not write),
-                )
+                f"attach {literal(str(path))} as {CATALOG} (type duckdb, read_only {not write})"
             )
         except duckdb.Error as error:
             if _BUSY.search(str(error)):
                 found = _HOLDER.search(str(error))
-                return found[1] if found else "another connection of this process"
+                return found[1] if found else "another DuckDB connection"
             if "not a valid DuckDB" in str(error):
                 raise StorageError(
-                    f"{self.path} is not a database. The index comes first: collodb VERB INDEX ..."
+                    f"{path} is not a database. The index comes first: collodb VERB INDEX ..."
                 ) from error
-            raise StorageError(f"Cannot open {self.path}: {error}") from error
-        self._writable = write
-        # `compact` may have swapped the file between our opening it and locking it.
-        return None if self.path.stat().st_ino == inode else "a compaction"
+            raise StorageError(f"Cannot open {path}: {error}") from error
+        except BaseException:  # Ctrl-C, which may have come too late to stop it
+            self.path = path
+            self.detach()
+            raise
+        self.path = path
+        return None
+
+    def detach(self) -> None:
+        if self.path and not self.is_inherited:
+            self.path = self.stamp = None
+            try:
+                self.owner.execute(f"detach database if exists {CATALOG}")
+            except duckdb.Error:
+                # A checkpoint that fails here, on a full disk, leaves the commits safe in the log.
+                self.is_spent = True
+
+    def use(self) -> None:
+        """Keep `evict` away, until `rest`."""
+        with _registry:
+            self.in_use = True
+
+    def rest(self) -> None:
+        """Stay attached, and so keep what was read, though the file is no longer locked."""
+        if sys.platform == "win32":  # where an open file is a locked one
+            self.detach()
+        self.in_use = False
+
+    def release(self) -> None:
+        if self.is_inherited:
+            return
+        with _registry:
+            if self.path not in +_warm:
+                self.detach()
+            if self.is_spent or not self._works():
+                self.close()
+                return
+            _spares.append(self)
+            if len(_spares) > SPARES:
+                _spares.pop(0).close()
+
+    def _works(self) -> bool:
+        try:
+            self.owner.execute("select 1").fetchall()
+        except duckdb.Error:
+            return False
+        return True
+
+    def close(self) -> None:
+        _all.discard(self)
+        self.owner.close()
+        if self._spill:
+            self._spill.remove()
+
+    def give_way(self) -> None:
+        pass
+
+    def begin_turn(self) -> None:
+        pass
+
+
+_registry = threading.RLock()
+_all: set[Database] = set()
+_spares: list[Database] = []
+_warm: Counter[Path | None] = Counter()
+
+
+def borrow(path: Path, setup: Setup = ()) -> Database:
+    with _registry:
+        fitting = [spare for spare in reversed(_spares) if spare.setup == setup]
+        found = max(fitting, key=lambda s: (s.path == path, s.path is None), default=None)
+        if found:
+            _spares.remove(found)
+            return found
+    made = Database(setup)
+    with _registry:
+        _all.add(made)
+    return made
+
+
+def evict(path: Path) -> None:
+    """Detach the file wherever it is not in use: DuckDB lets no writer in beside those."""
+    with _registry:
+        for database in _all:
+            if database.path == path and not database.in_use:
+                database.detach()
 
 
 @contextmanager
-def _listed(members: list[None]) -> Iterator[None]:
-    members.append(None)
+def kept_warm(path: Path) -> Iterator[None]:
+    """Let instances keep what they have read of the file from one job to the next."""
+    with _registry:
+        _warm[path] += 1
     try:
         yield
     finally:
-        members.pop()
+        with _registry:
+            _warm[path] -= 1
+            if not _warm[path]:
+                del _warm[path]
+                evict(path)
 
 
-def discard(draft: Path) -> None:
-    """Delete a database file of our own making, and its log."""
-    draft.unlink(missing_ok=True)
-    Path(f"{draft}.wal").unlink(missing_ok=True)
+@atexit.register
+def _close_spares() -> None:
+    with _registry:
+        while _spares:
+            _spares.pop().close()
+
+
+def _before_fork() -> None:
+    """A child would inherit DuckDB's note that the file is attached, and could never write it."""
+    _registry.acquire()
+    _close_spares()
+    for database in _all:
+        if not database.in_use:
+            database.detach()
+
+
+def _in_child() -> None:
+    global _registry
+    _registry = threading.RLock()
+    if _all:
+        import ctypes
+
+        # Freeing them, even at exit, would write to the parent's file and wait for its threads.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(list(_all)))
+        _all.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=lambda: _registry.release(), after_in_child=_in_child
+    )

@@ -1,187 +1,216 @@
-"""The one place that runs SQL and translates its errors."""
+"""A job's hold on the index: reading, reserving, writing, and replacing the file."""
 
-import re
-import uuid
-import warnings
-from collections.abc import Iterator, Mapping
+import logging
+import math
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import Context
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, TypeVar
 
 import duckdb
-import pyarrow as pa
 
-from collodb.errors import CollodbError, QueryError, StorageError
-from collodb.storage import schema, statements
-from collodb.storage.database import CATALOG, Database
+from collodb.storage import drafts, older, schema
+from collodb.storage.access import Access, uninterrupted
+from collodb.storage.connection import Connection
+from collodb.storage.database import CATALOG
 
-# DuckDB 2 recommends `sql` over `execute` for Arrow, but that plans each statement twice.
-warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
+log = logging.getLogger("collodb")
 
-_STORAGE = (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException)
+Value = TypeVar("Value")
+Progress = Callable[[int, int | None], None]
+
+_memos: dict[Path, tuple[Hashable, dict[Hashable, Any]]] = {}
 
 
-class Session:
-    """A cursor for one job. It takes the file's lock only inside `reading` and `writing`."""
+class Session(Connection):
+    """One job's connection. It holds the file only inside `reading`, `reserved` and `writing`."""
 
-    def __init__(self, path: Path, wait: float) -> None:
-        self.path, self.wait = path, wait
-        self.database = Database.share(path)
-        self.cursor = self.database.owner.cursor()
-        self.catalog = CATALOG
-        """The database that names resolve in: the index, or a subcorpus of it."""
+    def __init__(self, path: Path, wait: float, untouched: bool = False) -> None:
+        """An `untouched` file is only read, even if a killed writer left it untidy."""
+        super().__init__(path)
+        self.wait, self._untouched = wait, untouched
+        self.access = self._access(path, wait)
+        self._source = self.access
+        """What is read: the file, or the upgraded copy of an older one."""
+        self._readers = 0
+        self._is_writable = self._is_aside = False
+        self._callbacks: list[Callable[[], object]] = []
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self.cursor.close()
-        self.database.release(self.wait)
+    def _access(self, path: Path, wait: float) -> Access:
+        return Access(path, wait, self.database, self._limits.check if self._limits else bool)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        with self.holding(write=False):
-            yield
+        """Hold the file so that all statements see the same commit."""
+        self._readers += 1
+        try:
+            with self._translating():
+                if self._readers == 1:
+                    self._enter()
+                yield
+        finally:
+            self._readers -= 1
+            if not self._readers:
+                self._source.leave()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """One transaction."""
-        with self.holding(write=self.catalog == CATALOG):
+    def as_stored(self) -> Iterator[None]:
+        """Read the file itself, whatever its format. Not for use inside another hold."""
+        try:
+            with self._translating():
+                self._enter_file()
+                yield
+        finally:
+            self.access.leave()
+
+    @contextmanager
+    def reserved(self, progress: Progress | None = None) -> Iterator[None]:
+        """Read, and keep other writers out. Readers go on. An older format is upgraded first."""
+        if self.access.lock.is_held and self._readers:
+            with self.reading():
+                yield
+            return
+        self._source.leave()  # or we could wait for a writer that is waiting for us
+        with self._translating(), self.access.reserving():
+            if self._enter_file():
+                with self.replacing() as draft:
+                    log.warning("Upgrading %s to format %s.", self.path, schema.revisions()[-1])
+                    _convert(self.path, draft, progress)
+                older.forget(self.path)
+            self._readers += 1
+            try:
+                yield
+            finally:
+                self._readers -= 1
+                if not self._readers:
+                    self.access.leave()
+
+    @contextmanager
+    def writing(self, aside: bool = False) -> Iterator[None]:
+        """One transaction. Readers wait for it, unless it runs `aside`, on a copy of the file."""
+        with self.holding(self.catalog == CATALOG, aside):
             self.cursor.begin()
+            self._in_transaction, earlier = True, len(self._callbacks)
             try:
                 if self.catalog == CATALOG and not schema.is_current(self.cursor):
                     schema.install(self.cursor)
                 yield
-                self.cursor.commit()
+                with uninterrupted():
+                    self.cursor.commit()
+                    earlier = len(self._callbacks)
+                    if not self._is_aside:
+                        self._call_back()
             except BaseException:
-                with suppress(duckdb.Error):
-                    self.cursor.rollback()
-                raise
-
-    @contextmanager
-    def holding(self, write: bool) -> Iterator[None]:
-        with self._translating(), self.database.hold(write, self.wait, self._vet):
-            self.use(self.catalog)
-            yield
-
-    @contextmanager
-    def attached(self, path: Path | None = None) -> Iterator[str]:
-        """A new database for the length of the block; in memory if there is no path."""
-        name, before = f"other_{uuid.uuid4().hex}", self.catalog
-        where = statements.literal(str(path or ":memory:"))
-        self.run("storage/attach_new", {"path": where, "catalog": name})
-        try:
-            with self._translating():
-                yield name
-        finally:
-            self.catalog = before
-            for step in ("rollback", "use memory", f"detach {name}", f"use {before}"):
-                with suppress(duckdb.Error):
-                    self.cursor.execute(step)
-
-    @contextmanager
-    def limited(self, **settings: object) -> Iterator[None]:
-        """Change DuckDB's settings for the length of the block."""
-        for name, value in settings.items():
-            self.run("storage/limit", {"setting": name}, value=value)
-        try:
-            yield
-        finally:
-            with suppress(CollodbError):  # a database that has failed takes no more statements
-                for name in settings:
-                    self.run("storage/unlimit", {"setting": name})
-
-    def use(self, catalog: str) -> None:
-        self.cursor.execute(f"use {catalog}")
-        self.catalog = catalog
-
-    def _vet(self) -> None:
-        self.cursor.execute(f"use {CATALOG}")
-        if schema.needs_upgrade(self.cursor, self.path):
-            self.database.make_writable(self.wait)
-            schema.upgrade(self.cursor)
-
-    def table(
-        self, name: str, parts: Mapping[str, str] | None = None, /, **values: Any
-    ) -> pa.Table:
-        """Run the statements of sql/NAME.sql, as `execute` does."""
-        return self.execute(statements.text(name, **parts or {}), **values)
-
-    def execute(self, script: str, /, **values: Any) -> pa.Table:
-        """Run some statements, and give the rows of the last.
-
-        An Arrow table among the values is a relation of that name; any other binds to `$name`.
-        """
-        streams = {
-            key: _Stream(value) for key, value in values.items() if isinstance(value, pa.Table)
-        }
-        with self._translating():
-            try:
-                for key, stream in streams.items():
-                    self.cursor.register(key, stream)
-                for statement in self.cursor.extract_statements(script):
-                    wanted = {key: values[key] for key in statement.named_parameters}
-                    self.cursor.execute(statement, wanted)
-                return self.cursor.to_arrow_table()
-            finally:
-                for key, stream in streams.items():
-                    del stream.table  # an open transaction keeps the dropped view, and so its rows
+                del self._callbacks[earlier:]
+                if not self.database.is_inherited:
                     with suppress(duckdb.Error):
-                        self.cursor.unregister(key)
+                        self.cursor.rollback()
+                raise
+            finally:
+                self._in_transaction = False
 
-    run = table
+    def on_commit(self, callback: Callable[[], object]) -> None:
+        """Call this if and when the transaction is safely stored, with Ctrl-C held off."""
+        self._callbacks.append(callback)
 
-    def rows(
-        self, name: str, parts: Mapping[str, str] | None = None, /, **values: Any
-    ) -> list[dict[str, Any]]:
-        return self.table(name, parts, **values).to_pylist()
-
-    def row(
-        self, name: str, parts: Mapping[str, str] | None = None, /, **values: Any
-    ) -> dict[str, Any]:
-        return self.rows(name, parts, **values)[0]
-
-    def select(self, sql: str, parameters: Any = None) -> pa.Table:
-        """Run the user's own SQL, if it is one statement that only reads."""
-        with self._translating():
-            self.require_select(sql)
-            return self.cursor.execute(sql, parameters).to_arrow_table()
-
-    def require_select(self, sql: str) -> None:
-        found = [statement.type for statement in self.cursor.extract_statements(sql)]
-        if found != [duckdb.StatementType.SELECT]:
-            raise QueryError(
-                "Only one statement that reads can run here: SELECT, FROM, DESCRIBE or SUMMARIZE. "
-                "To save its rows, use --output."
-            )
+    def _call_back(self) -> None:
+        while self._callbacks:
+            self._callbacks.pop(0)()
 
     @contextmanager
-    def _translating(self) -> Iterator[None]:
-        try:
-            yield
-        except duckdb.InterruptException as error:
-            raise KeyboardInterrupt from error
-        except duckdb.OutOfMemoryException as error:
-            cause = str(error).splitlines()[0]
-            raise CollodbError(f"{cause} Raise --memory-limit, or ask for less.") from error
-        except _STORAGE as error:
-            raise StorageError(f"{self.path}: {error}") from error
-        except duckdb.Error as error:
-            raise QueryError(re.sub(r"^\w+ Error: ", "", str(error))) from error
-        except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt) or "interrupted" in str(error):
-                raise KeyboardInterrupt from error
-            raise
+    def holding(self, write: bool, aside: bool = False) -> Iterator[None]:
+        """Keep the file attached, as for several transactions with one checkpoint after them."""
+        if not write or self._is_writable:
+            with self.reading():
+                yield
+            return
+        with self.reserved():
+            try:
+                with self.access.writing(aside, self._call_back) as self._is_aside:
+                    self._is_writable = True
+                    self.use(self.catalog)
+                    yield
+            finally:
+                self._is_writable = self._is_aside = False
+                self._callbacks.clear()
+                if self._readers > 1:  # an outer block goes on reading
+                    self._enter_file()
+
+    @contextmanager
+    def replacing(self) -> Iterator[Path]:
+        """Inside `reserved`: the path for a file that replaces the index when the block ends."""
+        with self.access.replacing() as draft:
+            self.use(self.catalog)
+            yield draft
+        self._enter_file()
+
+    def _enter_file(self) -> bool:
+        """Hold the file itself, and say whether its format is an older one."""
+        self._source = self.access
+        self.access.enter()
+        self.cursor.execute(f"use {CATALOG}")
+        is_older = self._recall("older", lambda: schema.needs_upgrade(self.cursor, self.path))
+        self.use(self.catalog)
+        return is_older
+
+    def _enter(self) -> None:
+        if self._enter_file():
+            self._source = self._upgraded_copy()
+            self.access.leave()
+            self._source.enter()
+            self.use(self.catalog)
+        elif not self._untouched and self.access.needs_recovery():
+            self.access.leave()
+            self.access.recover()
+            self._enter_file()
+        if self._limits:
+            last = f"select max(commit) from {CATALOG}._collodb.commits"
+            self._limits.commit = self._recall("commit", lambda: self.execute(last)[0][0].as_py())
+
+    def _upgraded_copy(self) -> Access:
+        path = older.copy_of(self.path, (self.access.stamp, schema.revisions()))
+        copy = self._access(path, math.inf)
+        if not path.exists():
+            older.make_room(self.path, path)
+            with copy.reserving():
+                if not path.exists():
+                    log.warning(
+                        "%s has an older format. Making an upgraded copy to read, in %s. "
+                        "`collodb upgrade` changes the index itself.",
+                        *(self.path, path.parent),
+                    )
+                    with drafts.replacing(path) as draft:
+                        _convert(self.path, draft, None)
+        return copy
+
+    @property
+    def stamp(self) -> Hashable:
+        """Something that changes whenever the file does. None unless it is held for reading."""
+        return None if self._is_writable else self._source.stamp
+
+    def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """What `compute` gives, worked out once for as long as the file does not change."""
+        return self._recall(key, compute) if self.catalog == CATALOG else compute()
+
+    def has_current_views(self) -> bool:
+        """Whether the file's views and macros are this release's."""
+        return self.remembered("views", lambda: schema.is_current(self.cursor))
+
+    def _recall(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if self.stamp is None:
+            return compute()
+        stamp, memo = _memos.get(self._source.path, (None, {}))
+        if stamp != self.stamp:
+            if len(_memos) > 16:
+                _memos.clear()
+            _memos[self._source.path] = self.stamp, (memo := {})
+        if key not in memo:
+            memo[key] = compute()
+        return memo[key]
 
 
-class _Stream:
-    """A table behind Arrow's C interface, which DuckDB scans without calling back to Python."""
+def _convert(source: Path, draft: Path, progress: Progress | None) -> None:
+    from collodb.storage.upgrade import convert  # with Alembic, which is slow to load
 
-    def __init__(self, table: pa.Table) -> None:
-        self.table = table
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self.table.__arrow_c_stream__()
+    Context().run(convert, source, draft, progress)  # outside any confinement

@@ -2,7 +2,6 @@
 
 import gc
 import itertools
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -63,31 +62,6 @@ def test_two_ingests_create_one_index(index, spawn, write_jsonl, rows):
     for process in [spawn("ingest", index.path, path) for path in paths]:
         assert process.wait() == 0, process.stderr.read()
     assert reference.stored(index) == reference.counts(row["text"] for row in rows)
-
-
-def test_waiting_for_the_lock(index, spawn):
-    with index:
-        index.add("red wine")
-        refused, patient = spawn("top", index.path, "--wait", 0.3), spawn("top", index.path)
-        assert refused.wait() == 1
-        assert f"PID {os.getpid()}" in refused.stderr.read().splitlines()[-1]
-        assert patient.stderr.readline().startswith("Waiting up to 60 seconds")
-    assert patient.wait() == 0
-
-
-def test_a_long_ingest_lets_readers_in(index, spawn, monkeypatch):
-    monkeypatch.setattr("collodb.storage.database.TURN", 0.1)
-    monkeypatch.setattr("collodb.ingestion.job.PATIENCE", 0)
-    monkeypatch.setattr("collodb.sources.rows.BATCH_DOCUMENTS", 1)
-    monkeypatch.setattr("collodb.sources.rows._SAMPLES", [(1, 1)])
-    sql = "select (select sum(tokens) from documents) = 2 * freq as agree from ngrams"
-    with index:
-        index.add("red wine")
-        reader = spawn("query", index.path, sql, "--format", "csv", "--wait", 20)
-        index.add(
-            itertools.takewhile(lambda _: reader.poll() is None, itertools.repeat("red wine"))
-        )
-    assert reader.stdout.read().split() == ["agree", "True"]
 
 
 def test_threads_share_an_index(index, rows):

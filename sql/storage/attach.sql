@@ -1,1 +1,0 @@
-attach {path} as {catalog} (type duckdb, read_only {read_only});
