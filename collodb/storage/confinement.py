@@ -95,8 +95,11 @@ class Confinement:
             "set enable_external_access = false",
         )
 
-    def fetch(self, result: duckdb.DuckDBPyConnection) -> pa.Table:
+    def fetch(self, cursor: duckdb.DuckDBPyConnection, sql: str, parameters: object) -> pa.Table:
         """The rows of a statement, unless they are too many."""
+        # In each version, the other call would gather all the rows first.
+        is_first = duckdb.__version__.startswith("1.")
+        result = cursor.execute(sql, parameters) if is_first else cursor.sql(sql, params=parameters)
         batches, rows, size = [], 0, 0
         with result.to_arrow_reader(10_000) as reader:
             try:

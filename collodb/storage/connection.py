@@ -127,8 +127,9 @@ class Connection:
                 self.cursor.execute("begin transaction read only")
             try:
                 with self._watched():
-                    result = self.cursor.execute(sql, parameters)
-                    return self._limits.fetch(result) if self._limits else result.to_arrow_table()
+                    if self._limits:
+                        return self._limits.fetch(self.cursor, sql, parameters)
+                    return self.cursor.execute(sql, parameters).to_arrow_table()
             finally:
                 if not self._in_transaction:
                     with suppress(duckdb.Error):

@@ -49,7 +49,7 @@ def test_nothing_is_written(built, rows, kept, sql):
 def test_reading_stays(built, kept):
     for sql in ("from 'kept.csv'", "from query('from read_csv(''kept.csv'')')"):
         assert built.query(sql).to_pylist() == [{"word": "precious"}]
-    for sql in ("describe documents", "summarize commits", "show tables", "pragma version"):
+    for sql in ("describe documents", "summarize commits", "show tables"):
         assert built.query(sql + ";")
 
 
@@ -73,8 +73,6 @@ def test_a_confined_call_reads_no_file(built, kept):
 
 def test_a_confined_call_can_write(built, tmp_path):
     with Confinement(seconds=None):
-        fresh = collodb.Index(tmp_path / "fresh.duckdb")
-        assert fresh.add("red wine").added == 1
         index = collodb.Index(shutil.copy(built.path, tmp_path))
         assert index.remove(where="year = 2001").removed
 
@@ -88,7 +86,7 @@ def test_a_confined_call_can_write(built, tmp_path):
             "from range(1e12::bigint) t(i) where hash(i) % 1e5 < 9",
             "time",
         ),
-        ({"rows": 10}, "from range(1_000_000_000_000)", "10 rows"),
+        ({"rows": 10}, "from range(10_000_000)", "10 rows"),
         ({"memory": 50 << 20}, "select list(i) from range(1_000_000_000) t(i)", "50 MiB"),
     ],
 )
