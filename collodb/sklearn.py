@@ -12,7 +12,7 @@ from scipy import sparse
 from collodb.errors import UsageError, require
 from collodb.index import Index
 from collodb.storage import statements
-from collodb.terms import features
+from collodb.tagging import features
 
 require("sklearn", "sklearn")
 

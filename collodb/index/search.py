@@ -18,7 +18,7 @@ from collodb.index.options import (
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from collodb.terms.tagging import Tagger
+    from collodb.tagging.tagger import Tagger, Taggers
 
 
 class TagOptions(TypedDict, total=False):
@@ -84,17 +84,41 @@ class Searching(Base):
         extra_stopwords: Words | None = None,
     ) -> Tagger:
         """A function from text to tagged text, frozen on `phrases` or on the corpus's as of now."""
+        taggers, _ = self._taggers(
+            phrases, min_freq, threshold, delimiter, text_field, where, stopwords, extra_stopwords
+        )
+        return taggers(None)
+
+    def _taggers(
+        self,
+        phrases: Words | None = None,
+        min_freq: int = 3,
+        threshold: float = 0.3,
+        delimiter: str = "_",
+        text_field: str | Sequence[str] | None = None,
+        where: str | None = None,
+        stopwords: Words | None = None,
+        extra_stopwords: Words | None = None,
+    ) -> tuple[Taggers, list[str]]:
+        """The taggers that some options ask for, and the fields that they tag."""
         from collodb.storage.settings import Settings
-        from collodb.terms import tag_files, tagging, terms
+        from collodb.tagging import tagger
+        from collodb.terms import lists, terms
 
         if isinstance(phrases, str | os.PathLike):
-            phrases = tag_files.read_phrases(phrases)
-        with self._reading(where, stopwords, extra_stopwords) as session:
+            phrases = lists.read_phrases(phrases)
+        frozen = None if phrases is None else list(phrases)
+        with self._reading() as session:
             settings = Settings.load(session)
-            if phrases is None:
-                phrases = terms.phrase_list(session, min_freq, threshold)
         fields = strings([text_field or dict.fromkeys([*settings.text_fields, "text"])])
-        return tagging.Tagger(list(phrases), settings.tokenizer(), delimiter, fields)
+
+        def tagger_for(texts: Sequence[str] | None) -> Tagger:
+            if (listed := frozen) is None:
+                with self._reading(where, stopwords, extra_stopwords) as session:
+                    listed = terms.phrase_list(session, min_freq, threshold)
+            return tagger.Tagger(listed, settings.tokenizer(), delimiter, fields)
+
+        return tagger_for, fields
 
     @operation("search", "", only="http")
     def tag(
@@ -106,8 +130,8 @@ class Searching(Base):
 
         For several strings or dicts it gives an iterator. `tagger` is quicker for several calls.
         """
-        tagger = self.tagger(**options)
-        return tagger(text) if isinstance(text, str) else tagger.each(text)
+        taggers, _ = self._taggers(**options)
+        return taggers([text])(text) if isinstance(text, str) else taggers(None).each(text)
 
     @operation(
         "search",
@@ -126,6 +150,6 @@ class Searching(Base):
         **options: Unpack[TagOptions],
     ) -> Iterator[bytes]:
         """Copy text with its phrases joined, as in new_york_times."""
-        from collodb.terms.tag_files import tagged
+        from collodb.tagging.files import tagged
 
-        return tagged(self.tagger(**options), strings(paths) or ["-"], input_format, None)
+        return tagged(*self._taggers(**options), strings(paths) or ["-"], input_format)

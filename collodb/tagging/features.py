@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from collodb.terms import matching
+from collodb.tagging import matching
 from collodb.text.tokenizer import Tokenizer
 
 

@@ -1,16 +1,23 @@
 """`tag`: text with its phrases joined, and otherwise as it was."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
 from collodb.errors import SourceError, UsageError
-from collodb.terms.matching import BATCH, Matcher
+from collodb.sources.markup import markup_spans
+from collodb.tagging.matching import BATCH, Matcher
 from collodb.text.encoding import Encoded, encode
 from collodb.text.texts import TERMINATOR, Ints, Texts
 from collodb.text.tokenizer import Tokenizer
+
+SHORT = 1 << 17
+"""Up to this size, looking up a text's own n-grams is quicker than listing every phrase."""
+
+Taggers = Callable[[Sequence[str] | None], "Tagger"]
+"""Gives a tagger that knows at least the phrases of some texts, or for None all phrases."""
 
 
 class Tagger:
@@ -30,15 +37,14 @@ class Tagger:
         self._matcher = Matcher(self.phrases, tokenizer)
 
     def __call__(self, text: str) -> str:
-        return next(self.each([text]))
+        return self.join([text])[0]
 
     def each(self, documents: Iterable[Any]) -> Iterator[Any]:
         """Tag strings, or the text fields of dicts, as they are asked for."""
         stream = iter(documents)
         while batch := list(islice(stream, BATCH)):
             texts = [text for document in batch for text in self._texts(document).values()]
-            joined = self.join([text.encode(errors="replace") for text in texts])
-            tagged = (text.decode() for text in joined)
+            tagged = iter(self.join(texts))
             for document in batch:
                 new = {name: next(tagged) for name in self._texts(document)}
                 yield new[None] if isinstance(document, str) else {**document, **new}
@@ -52,12 +58,21 @@ class Tagger:
             )
         return {f: document[f] for f in self.text_fields if isinstance(document.get(f), str)}
 
-    def join(self, texts: Sequence[bytes]) -> list[bytes]:
-        """Tag texts of valid UTF-8."""
+    def join(self, texts: Sequence[str]) -> list[str]:
+        given = [text.encode(errors="replace") for text in texts]
+        visible = [masked(text) or content for text, content in zip(texts, given, strict=True)]
+        return [text.decode() for text in self._join(given, visible)]
+
+    def lines(self, text: str) -> bytes:
+        """Tag each line by itself, though a tag may run over several."""
+        given, visible = text.encode().split(b"\n"), masked(text)
+        return b"\n".join(self._join(given, visible.split(b"\n") if visible else given))
+
+    def _join(self, texts: list[bytes], visible: list[bytes]) -> list[bytes]:
         if not texts:
             return []
         whole = Texts.of(texts)
-        text = encode(whole, self.tokenizer, spans=True)
+        text = encode(whole if visible == texts else Texts.of(visible), self.tokenizer, spans=True)
         assert text.spans is not None
         tokens = self._joined(text)
         starts, stops = text.spans(tokens)[1], text.spans(tokens + 1)[0]
@@ -91,6 +106,21 @@ class Tagger:
         chosen = _choose(starts, starts + sizes, ranks)
         starts, gaps = starts[chosen], sizes[chosen] - 1
         return np.repeat(starts - (gaps.cumsum() - gaps), gaps) + np.arange(gaps.sum())
+
+
+def masked(text: str) -> bytes | None:
+    """The text with its markup blanked out, byte for byte. None if it has no markup.
+
+    Nothing is joined inside a tag, or across one: the delimiter would take the tag's place.
+    """
+    pieces, position = [], 0
+    for start, end, meaning in markup_spans(text):
+        character = meaning if text[start] == "&" else ""
+        fill = " " if character.isspace() else "x" if character.isalpha() else "|"
+        lines = text[start:end].encode(errors="replace").split(b"\n")
+        pieces += text[position:start], "\n".join(fill * len(line) for line in lines)
+        position = end
+    return "".join([*pieces, text[position:]]).encode(errors="replace") if pieces else None
 
 
 def _choose(starts: Ints, stops: Ints, ranks: Ints) -> Ints:

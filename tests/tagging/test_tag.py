@@ -1,3 +1,4 @@
+import gzip
 import json
 import pickle
 import random
@@ -59,11 +60,35 @@ def test_lines_stay_lines_and_json_keeps_its_other_fields(built, cli, tmp_path):
     assert "--text-field" in cli("tag", built.path, stdin='{"body": "x"}\n', code=1).stderr
 
 
-@pytest.mark.parametrize("name", ["list.csv", "list.jsonl", "list.json", "list.parquet"])
-def test_the_output_of_terms_is_a_frozen_list(built, cli, tmp_path, name):
-    cli("terms", built.path, "--limit", 1, "-o", tmp_path / name)
-    best = built.terms(limit=1)["term"][0].as_py()
-    assert built.tagger(phrases=tmp_path / name).phrases == [best]
+@pytest.mark.parametrize("suffix", ["txt", "csv", "tsv", "jsonl", "json", "parquet", "xlsx"])
+def test_the_output_of_terms_is_a_frozen_list(built, cli, tmp_path, suffix):
+    written = tmp_path / f"list.{suffix}"
+    cli("terms", built.path, "--limit", 3, "-o", written)
+    rows = built.terms(limit=3).to_pylist()
+    best = [phrase for row in rows for phrase in (row["term"], *row.get("variants", ()))]
+    assert built.tagger(phrases=written.rename(tmp_path / "any.name")).phrases == best
+
+
+def test_a_plain_list_has_comments_and_hashtags(built, tmp_path):
+    (tmp_path / "list").write_text("# Mine\nterm limits\n\n#metoo movement\n")
+    assert built.tagger(phrases=tmp_path / "list").phrases == ["term limits", "#metoo movement"]
+
+
+def test_nothing_is_joined_in_or_across_a_tag(built, cli):
+    marked = (
+        '<a title="é red wine"\n class="red wine">red@wine</a>, red <b>wine</b>, <!-- red wine -->'
+        "x < red@wine > y, <script>red wine</script> &eacute;red wine, "
+    )
+    given, wanted = marked.replace("@", " "), marked.replace("@", "_")
+    assert built.tag(given + "red&nbsp;wine") == wanted + "red_wine"
+    assert cli("tag", built.path, stdin=given).stdout == wanted
+
+
+def test_compressed_and_wide_files_keep_their_line_ends(built, cli, tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"red wine\r\nred wine"))
+    (tmp_path / "b.txt").write_bytes("é red wine\n".encode("utf-16"))
+    found = cli("tag", built.path, tmp_path / "a.gz", tmp_path / "b.txt").stdout_bytes
+    assert found == "red_wine\r\nred_wine\né red_wine\n".encode()
 
 
 def test_a_frozen_list_outlasts_changes(index, rows, tmp_path):
