@@ -1,23 +1,22 @@
-"""Texts to word ids, by tokenising the vocabulary instead of the corpus.
+"""Texts to the keys that are counted, with their languages and annotations."""
 
-Whitespace cuts the bytes into chunks, few of them distinct. Only those go through the careful
-tokenizer, and array lookups expand its answers back over the text.
-"""
-
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from collodb.text import words
-from collodb.text.texts import Ints, Texts
+from collodb.text import arrays, detection, languages
+from collodb.text import forms as folding
+from collodb.text.alignment import Analysed, align
+from collodb.text.arrays import Column, Ints
+from collodb.text.spelling import fold
+from collodb.text.texts import Texts
 from collodb.text.tokenizer import Tokenizer
-
-_WIDE_SPACES = [
-    int.from_bytes(chr(code).encode()) for code in (*range(0x2000, 0x200C), 0x202F, 0x3000)
-]
+from collodb.text.tokens import Spans, Tokens, tokenize
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Encoded:
     """Texts as one run of tokens. Token 0 is a boundary, and every sentence ends with one."""
 
     vocabulary: pa.StringArray
+    """Distinct strings. A few may be those of no token."""
     words: Ints
     """For each token, the place of its key in `vocabulary`."""
     forms: Ints | None
@@ -34,89 +34,152 @@ class Encoded:
     documents: Ints
     """For each sentence, the number of its text."""
     sentences: pa.StringArray
-    spans: "Spans | None" = None
-
-
-@dataclass(frozen=True)
-class Spans:
-    """Where tokens are in `Texts.data`. Working that out only for those asked for is quicker."""
-
-    chunk_starts: Ints
-    first_tokens: Ints
-    pieces: Ints
-    piece_ends: Ints
-    piece_sizes: Ints
-
-    def __call__(self, tokens: Ints) -> tuple[Ints, Ints]:
-        """The bytes at which some tokens start and end."""
-        chunks = self.first_tokens.searchsorted(tokens.astype(np.int32), "right") - 1
-        pieces = self.pieces.take(tokens)
-        ends = self.chunk_starts.take(chunks) + self.piece_ends.take(pieces)
-        return ends - self.piece_sizes.take(pieces), ends
+    languages: pa.StringArray | None = None
+    """For each text, the language detected, whatever is pinned; null without evidence."""
+    annotations: dict[str, pa.ListArray] = field(default_factory=dict)
+    """Those of lemmas, tags, relations, heads, starts and ends that any sentence has: for each
+    sentence null, or a value for each token. The first three are places in `vocabulary`."""
+    spans: Spans | None = None
 
 
 def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
-    starts = _chunk_starts(texts)
-    chunks = _slices(texts.data, starts).dictionary_encode()
+    tokens = tokenize(texts)
+    folding.mend(tokens)
+    written = tokens.written
+    lower = folding.folded(written.strings, keep_case=False)
+    scores = detection.score(tokens, lower)
+    detected = detection.detected(scores)
+    language_of = detection.likeliest(scores, tokenizer.pinned or ["en"])
 
-    # Each distinct chunk becomes pieces, and each distinct piece a key.
-    cuts = pc.split_pattern(tokenizer.cuts(chunks.dictionary), words.SEPARATOR)
-    pieces = cuts.values.dictionary_encode()
-    memos = [tokenizer.keys, tokenizer.forms] if tokenizer.normalize else [tokenizer.keys]
-    gaps = pa.array([words.SPACE, words.END, words.BREAK])
-    keys = pa.concat_arrays([gaps, *(memo(pieces.dictionary) for memo in memos)])
-    keys = keys.dictionary_encode()
-    codes = keys.indices.to_numpy()[len(gaps) :].reshape(len(memos), -1)
-    codes = codes[:, pieces.indices.to_numpy()]
-    ids = np.maximum(codes - (len(gaps) - 1), 0)
+    if tokenizer.keep_case:
+        forms = Column(folding.folded(written.strings, keep_case=True), written.places)
+    else:
+        forms = Column(lower, written.places.copy())
+        if "tr" in tokenizer.pinned:
+            folding.dot_turkish(forms, tokens, language_of == tokenizer.pinned.index("tr"))
+        at = folding.acronyms(tokens, lower, detected)
+        forms.put(at, written.strings.take(written.places[at]))
 
-    # A slot is a piece other than a space; each token of the text points to one.
-    first_piece = cuts.offsets.to_numpy()
-    slots = np.flatnonzero(codes[0]).astype(np.int32)
-    lists = pa.ListArray.from_arrays(slots.searchsorted(first_piece).astype(np.int32), slots)
-    expanded = lists.take(chunks.indices)
-    tokens, first_token = expanded.values.to_numpy(), expanded.offsets.to_numpy()
+    analyses = None if texts.analyses is None else texts.placed(texts.analyses)
+    if tokenizer.annotate:
+        from collodb.text import models
 
-    sizes = pc.binary_length(cuts.values).to_numpy()
-    ends = sizes.cumsum()
-    ends -= np.repeat((ends - sizes)[first_piece[:-1]], np.diff(first_piece))
+        analyses = models.complete(analyses, texts, tokens, tokenizer.annotate)
+    analysed = align(tokens, texts.data, analyses) if analyses else None
 
-    last = np.flatnonzero((codes[0] == 1).take(tokens))
-    locate = Spans(starts, first_token, tokens, ends, sizes)
-    edges = np.concatenate([[0], locate(last)[1]])
+    columns = {"words": forms}
+    if tokenizer.normalize:
+        columns = {"words": _keys(tokens, forms, analysed, language_of, tokenizer), "forms": forms}
+    if analysed:
+        columns |= {name: getattr(analysed, name) for name in ("lemmas", "tags", "relations")}
+    vocabulary, ids = _numbered(columns)
+    documents = np.repeat(np.arange(len(detected)), np.diff(tokens.first_sentences))
     return Encoded(
-        vocabulary=pa.concat_arrays([gaps[:1], keys.dictionary[len(gaps) :]]),
-        words=ids[0].take(tokens),
-        forms=ids[1].take(tokens) if tokenizer.normalize else None,
-        offsets=np.concatenate([[0], last + 1]).astype(np.int32),
-        documents=texts.offsets.searchsorted(edges[:-1], "right") - 1,
-        sentences=_slices(texts.data, edges),
-        spans=locate if spans else None,
+        vocabulary=vocabulary,
+        words=ids.pop("words"),
+        forms=ids.pop("forms", None),
+        offsets=tokens.offsets.astype(np.int32),
+        documents=documents,
+        sentences=arrays.slices(texts.data, tokens.edges),
+        languages=detected,
+        annotations=_annotations(texts, tokens, documents, ids, analysed),
+        spans=tokens.spans if spans else None,
     )
 
 
+def _keys(
+    tokens: Tokens, forms: Column, analysed: Analysed | None, language_of: Ints, tokenizer: Tokenizer
+) -> Column:
+    """Stems or lemmas, each by the language of its text."""
+    keys = Column(forms.strings, forms.places.copy())
+    language_at = np.repeat(language_of, np.diff(tokens.offsets[tokens.first_sentences]))
+    has_lemma = np.zeros(len(keys.places), bool)
+    if analysed and tokenizer.normalize == "lemma":
+        at = analysed.lemmas.where(arrays.flags(pc.not_equal(analysed.lemmas.strings, "")))
+        has_lemma[at] = True
+        spelt, lemmas, tags = (
+            column.strings.take(column.places[at]).to_pylist()
+            for column in (forms, analysed.lemmas, analysed.tags)
+        )
+        if tokenizer.keep_case:
+            is_first = tokens.offsets[tokens.sentences_of(at)] == at
+            lemmas = list(map(_cased, lemmas, spelt, tags, is_first.tolist()))
+        codes = (tokenizer.pinned[i] for i in language_at[at].tolist())
+        keys.put(at, pa.array(map(tokenizer.reduced, spelt, codes, lemmas), pa.string()))
+    for number, code in enumerate(tokenizer.pinned):
+        at = np.flatnonzero((language_at == number) & ~has_lemma)
+        keys.change(at, partial(tokenizer.reduced, code=code))
+    used = np.zeros(len(keys.strings), bool)
+    used[keys.places] = True
+    return Column(pc.if_else(used, keys.strings, ""), keys.places)
+
+
+def _cased(lemma: str, form: str, tag: str, is_first: bool) -> str:
+    """Lemmas are stored in lower case. They take their form's capitals, if those are its own."""
+    if is_first and tag != "PROPN":
+        return lemma
+    letters = zip(lemma, form.ljust(len(lemma)), strict=False)
+    return "".join(theirs if theirs.lower() == ours else ours for ours, theirs in letters)
+
+
+def _numbered(columns: dict[str, Column]) -> tuple[pa.StringArray, dict[str, Ints]]:
+    """One vocabulary for all the columns, and each column's places in it."""
+    coded = pa.concat_arrays([column.strings for column in columns.values()]).dictionary_encode()
+    sizes = np.cumsum([len(column.strings) for column in columns.values()])
+    tables = zip(columns.items(), np.split(coded.indices.to_numpy(), sizes), strict=False)
+    return coded.dictionary, {name: ids.take(column.places) for (name, column), ids in tables}
+
+
+def _annotations(
+    texts: Texts, tokens: Tokens, documents: Ints, ids: dict[str, Ints], analysed: Analysed | None
+) -> dict[str, pa.ListArray]:
+    values = {**ids, "heads": analysed.heads} if analysed else {}
+    held = {name: np.logical_or.reduceat(v, tokens.offsets[:-1]) for name, v in values.items()}
+    if analysed:
+        held["heads"] = held["relations"] = held["heads"] | held["relations"]
+    sizes = np.diff(tokens.offsets)
+    if texts.tokens is not None:
+        origins = np.repeat(tokens.edges[:-1], sizes)
+        starts, ends = tokens.spans(np.arange(len(origins)))
+        values |= {"starts": starts - origins, "ends": ends - origins}
+        held["starts"] = held["ends"] = np.isin(documents, texts.tokens["text"].to_numpy())
+    return {
+        name: pa.ListArray.from_arrays(
+            arrays.offsets_of(sizes * chosen).astype(np.int32),
+            values[name][np.repeat(chosen, sizes)].astype(np.int32),
+            mask=pa.array(~chosen),
+        )
+        for name, chosen in held.items()
+        if chosen.any()
+    }
+
+
+def readings(phrases: Sequence[str], tokenizer: Tokenizer) -> list[list[list[str]]]:
+    """For each word of each phrase, the keys that it may have in an index, the likeliest first.
+
+    A phrase is too short to show its language, or whether a word is an acronym. Punctuation
+    between its words has the one key "".
+    """
+    tokens = tokenize(Texts.of(phrase.encode(errors="replace") for phrase in phrases), phrases=True)
+    folding.mend(tokens)
+    keys = [_readings(word, tokenizer) for word in tokens.written.strings.to_pylist()]
+    places = tokens.written.places.tolist()
+    found = []
+    for first, beyond in pairwise(tokens.offsets[tokens.first_sentences].tolist()):
+        words = [i for i in range(first, beyond) if places[i]]
+        found.append([keys[i] for i in places[words[0] : words[-1] + 1]] if words else [[""]])
+    return found
+
+
+def _readings(word: str, tokenizer: Tokenizer) -> list[str]:
+    codes = tokenizer.pinned or ("en",)
+    keys = [tokenizer.reduced(fold(word, tokenizer.keep_case, c == "tr"), c) for c in codes]
+    if not tokenizer.keep_case and word.upper() in languages.in_any("acronyms"):
+        is_own = any(word in languages.language(code).acronyms for code in ("en", *codes))
+        keys.insert(0 if is_own else len(keys), word.upper())
+    return list(dict.fromkeys(keys))
+
+
 def phrase_keys(phrase: str, tokenizer: Tokenizer) -> list[str]:
-    """The keys of a short text in order, with "" for each boundary between its words."""
-    keys = map(tokenizer.key, words.cut([phrase + " "])[0].split(words.SEPARATOR))
-    return " ".join(key.strip() for key in keys if key).strip(" ").split(" ")
-
-
-def _chunk_starts(texts: Texts) -> NDArray[np.int32]:
-    """Offsets that cut the data into chunks, each with all the whitespace that follows it."""
-    data = np.frombuffer(texts.data, np.uint8)
-    space = data <= ord(" ")
-    begins = np.empty(len(data) + 1, bool)
-    np.greater(space[:-1], space[1:], out=begins[1:-1])
-    # A blank line may hold a no-break or other wide space, and must stay within one chunk.
-    wide = np.flatnonzero(begins[1:-1] & (data[1:] >= 0xC2)) + 1
-    code = sum(data[wide + i].astype(np.int32) << (16 - 8 * i) for i in range(3))
-    begins[wide[(code >> 8 == 0xC2A0) | np.isin(code, _WIDE_SPACES)]] = False
-    if b"\x1b" in texts.data:  # so must a terminal's colour code
-        begins[1:][data == 0x1B] = False
-    begins[texts.offsets] = True
-    return np.flatnonzero(begins).astype(np.int32)
-
-
-def _slices(data: bytes, offsets: Ints) -> pa.StringArray:
-    edges = pa.py_buffer(offsets.astype(np.int32, copy=False))
-    return pa.StringArray.from_buffers(len(offsets) - 1, edges, pa.py_buffer(data))
+    """The likeliest keys of a short text in order, with "" for each boundary between its words."""
+    return [keys[0] for keys in readings([phrase], tokenizer)[0]]

@@ -1,100 +1,96 @@
-"""From a piece of text to the key under which it is counted."""
+"""The settings that decide what is counted, and the key under which a form is counted."""
 
 import threading
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from collodb.errors import UsageError
-from collodb.text import given, languages, words
+from collodb.text import languages
+from collodb.text.spelling import fold
 
 APART = "\u2060"
 """Ends a stem that would otherwise equal a function word, as "willing" would "will"."""
 
 
-class Memo:
-    """A function on lists of strings, with a bounded memory that is searched without the GIL."""
-
-    LIMIT = 6 << 20
-    """Bytes of remembered strings, after which it starts afresh."""
-
-    def __init__(self, function: Callable[[list[str]], list[str]]) -> None:
-        self.function = function
-        self.known = pa.array([], pa.string()), pa.array([], pa.string())
-        self._lock = threading.Lock()
-
-    def __call__(self, distinct: pa.StringArray) -> pa.StringArray:
-        keys, values = self.known
-        found = pc.index_in(keys, distinct).fill_null(-1).to_numpy()
-        places = np.full(len(distinct) + 1, -1)
-        places[found] = np.arange(len(keys))
-        missing = np.flatnonzero(places[:-1] < 0)
-        new_keys = distinct.take(missing)
-        with self._lock:  # a stemmer must stay in one thread at a time
-            new_values = pa.array(self.function(new_keys.to_pylist()), pa.string())
-            old = self.known if self.known[0].nbytes < self.LIMIT else (keys[:0], values[:0])
-            self.known = (
-                pa.concat_arrays([old[0], new_keys]),
-                pa.concat_arrays([old[1], new_values]),
-            )
-        places[missing] = len(keys) + np.arange(len(missing))
-        return pa.concat_arrays([values, new_values]).take(places[:-1])
-
-
 class Tokenizer:
-    """The settings that decide what is counted, and a memory of the pieces already seen."""
+    """`language` may name several, as "en,fr". `annotate` names a model for `encode` to run."""
 
-    def __init__(self, keep_case: bool, normalize: str | None, language: str | None) -> None:
+    def __init__(
+        self,
+        keep_case: bool,
+        normalize: str | None,
+        language: str | None,
+        annotate: str | None = None,
+    ) -> None:
         self.keep_case, self.normalize, self.language = keep_case, normalize, language
-        self.cuts = Memo(words.cut)
-        self.forms = Memo(lambda pieces: list(map(self.form, pieces)))
-        self.keys = Memo(lambda pieces: list(map(self.key, pieces))) if normalize else self.forms
+        self.annotate = annotate
+        self.pinned = languages.pinned(language)
         if normalize == "stem":
-            _ = self._reduce
+            for code in self.pinned:
+                _reducer(normalize, code)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A worker keeps one tokenizer, and so its memory, across tasks.
-        return _shared, (self.keep_case, self.normalize, self.language)
+        return Tokenizer, (self.keep_case, self.normalize, self.language, self.annotate)
 
-    def form(self, piece: str) -> str:
-        """A word's folded spelling, or the kind of a gap."""
-        form = given.read(piece)[0] if given.MARK in piece else piece
-        if words.is_word(form):
-            return words.fold(form, self.keep_case)
-        return words.gap_kind(piece) if form is piece else words.BREAK
+    def key(self, word: str) -> str:
+        """The key of one word, out of context and in the first pinned language; " " for none."""
+        if not any(map(str.isalnum, word)):
+            return " "
+        code = self.pinned[0] if self.pinned else "en"
+        return self.reduced(fold(word, self.keep_case, code == "tr"), code)
 
-    def key(self, piece: str) -> str:
-        """The same, stemmed or lemmatised if the index is."""
-        form = self.form(piece)
-        if not self.normalize or not form.strip() or self._is_function_word(form):
+    def reduced(self, form: str, code: str, lemma: str = "") -> str:
+        """A folded form, stemmed or lemmatised if the index is."""
+        if not self.normalize or not form:
             return form
-        # An elided function word stays, so that "d'appels" counts with "d'appel".
-        head, apostrophe, rest = form.partition("'")
-        elided = head + apostrophe if rest and self._is_function_word(head) else ""
-        if self.normalize == "lemma" and (lemma := given.read(piece)[1]):
-            key = words.fold(lemma, self.keep_case)
-        else:
-            reduced = self._reduce(form.removeprefix(elided))
-            key = elided + words.fold(reduced, self.keep_case).replace(" ", "-")
-        return key + APART if self._is_function_word(key) else key or form
+        return _reduced(form, lemma, self.normalize, code, self.keep_case)
 
-    def _is_function_word(self, word: str) -> bool:
-        listed, word = languages.function_words(str(self.language)), word.lower()
-        return word in listed or listed.issuperset(word.split("'"))
+    def bare(self, keys: pa.StringArray) -> pa.StringArray:
+        """Keys without their elided function words, in whatever language: l'état is état.
 
-    @cached_property
-    def _reduce(self) -> Callable[[str], str]:
-        if self.normalize == "lemma":
-            return languages.lemmatiser(str(self.language))
-        if stem := languages.stemmer(str(self.language)):
-            return stem
-        raise UsageError(f"There is no stemmer for {self.language!r}. Leave out --normalize.")
+        A single letter after the apostrophe is an ending, not a word.
+        """
+        elided = pc.match_substring(keys, "'")
+        if not elided.true_count:
+            return keys
+        pattern = f"^(?i:{'|'.join(languages.in_any('elisions'))})'(..)"
+        bare = pc.replace_substring_regex(keys.filter(elided), pattern, r"\1", max_replacements=1)
+        return pc.replace_with_mask(keys, elided, bare)
+
+
+@lru_cache(1 << 18)
+def _reduced(form: str, lemma: str, normalize: str, code: str, keep_case: bool) -> str:
+    if form in languages.in_any("acronyms") or _is_function_word(form, code):
+        return form
+    # An elided function word stays, so that "d'appels" counts with "d'appel".
+    head, apostrophe, rest = form.partition("'")
+    elided = head + apostrophe if rest and _is_function_word(head, code) else ""
+    if lemma:
+        key = lemma if lemma.startswith(elided) else elided + lemma
+    else:
+        reduced = _reducer(normalize, code)(form.removeprefix(elided))
+        key = elided + fold(reduced, keep_case, code == "tr").replace(" ", "-")
+    return key + APART if _is_function_word(key, code) else key or form
+
+
+def _is_function_word(word: str, code: str) -> bool:
+    listed, word = languages.function_words(code), word.lower()
+    return word in listed or listed.issuperset(word.split("'"))
 
 
 @cache
-def _shared(keep_case: bool, normalize: str | None, language: str | None) -> Tokenizer:
-    return Tokenizer(keep_case, normalize, language)
+def _reducer(normalize: str, code: str) -> Callable[[str], str]:
+    reduce = languages.lemmatiser(code) if normalize == "lemma" else languages.stemmer(code)
+    if reduce is None:
+        raise UsageError(f"There is no stemmer for {code!r}. Leave out --normalize.")
+    lock = threading.Lock()
+
+    def locked(word: str) -> str:
+        with lock:
+            return reduce(word)
+
+    return locked
