@@ -54,7 +54,9 @@ def align(tokens: Tokens, data: bytes, analyses: pa.Table) -> Analysed:
     offsets = np.zeros(total, np.int32)
     offsets[at] = np.where(is_linked & is_first, targets - at, 0)
     tags = _column(analyses["tag"], total, at, cores)
-    return Analysed(lemmas, tags, _column(analyses["relation"], total, at[is_first], tops[is_first]), offsets)
+    return Analysed(
+        lemmas, tags, _column(analyses["relation"], total, at[is_first], tops[is_first]), offsets
+    )
 
 
 def _column(values: pa.ChunkedArray, total: int, at: Ints, rows: Ints) -> Column:

@@ -88,7 +88,11 @@ def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
 
 
 def _keys(
-    tokens: Tokens, forms: Column, analysed: Analysed | None, language_of: Ints, tokenizer: Tokenizer
+    tokens: Tokens,
+    forms: Column,
+    analysed: Analysed | None,
+    language_of: Ints,
+    tokenizer: Tokenizer,
 ) -> Column:
     """Stems or lemmas, each by the language of its text."""
     keys = Column(forms.strings, forms.places.copy())

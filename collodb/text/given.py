@@ -79,7 +79,9 @@ def lay_out(documents: dict[int, Sentences]) -> tuple[dict[int, bytes], pa.Table
     # A token without a form is left out, and so are links to it.
     shown = arrays.flags(pc.not_equal(forms, ""))
     places = arrays.offsets_of(shown)
-    targets = np.where((heads > 0) & (heads <= sizes[sentence]), first + heads - 1, np.arange(len(rows)))
+    targets = np.where(
+        (heads > 0) & (heads <= sizes[sentence]), first + heads - 1, np.arange(len(rows))
+    )
     heads = np.where(shown[targets], places[targets] - places[:-1], 0)[shown]
     forms, sentence, spaced = forms.filter(shown), sentence[shown], spaced[shown]
     text = np.array([number for number, _ in kept], int)[sentence]

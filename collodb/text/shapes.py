@@ -60,7 +60,9 @@ def shape_of(characters: NDArray[np.uint32]) -> Shape:
 def _classify(character: str) -> int:
     shape = _LIKE.get(character) or _CATEGORIES.get(unicodedata.category(character), SYMBOL)
     if shape == CASELESS:
-        return next((s for s, ranges in _SCRIPTS.items() if re.match(f"[{ranges}]", character)), shape)
+        return next(
+            (s for s, ranges in _SCRIPTS.items() if re.match(f"[{ranges}]", character)), shape
+        )
     return ord(" ") if character.isspace() and shape == SYMBOL else shape
 
 

@@ -1,4 +1,4 @@
-"""Reading rows of `_collodb.sentences` back: as texts to count again, or for their words' places."""
+"""Rows of `_collodb.sentences` as texts to count again, and the places of their words."""
 
 import numpy as np
 import pyarrow as pa

@@ -96,7 +96,9 @@ def _abbreviates(spellings: pa.StringArray, before: Ints, after: Ints, phrases: 
     if len(doubtful):
         word, following = spellings.take(before[doubtful]), spellings.take(after[doubtful])
         is_letter = pc.utf8_is_alpha if phrases else pc.utf8_is_upper
-        is_initial = single[before[doubtful]] & arrays.flags(pc.and_(is_letter(word), pc.not_equal(word, "I")))
+        is_initial = single[before[doubtful]] & arrays.flags(
+            pc.and_(is_letter(word), pc.not_equal(word, "I"))
+        )
         first = pc.utf8_slice_codeunits(following, 0, 1)
         is_number = arrays.flags(pc.utf8_is_digit(first))
         goes_on = is_number | arrays.flags(pc.utf8_is_lower(first))

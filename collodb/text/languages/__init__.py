@@ -24,24 +24,24 @@ class Language:
     or a link joins two, a verbal leads to a verb, and a numeral counts."""
     plurals: tuple[tuple[str, str], ...]
     """Plural endings, longest first, each with a singular ending that it may stand for."""
-    elisions: Words = Words()
+    elisions: Words = frozenset()
     """Function words that lean on the next word, as in l'état."""
-    common: Words = Words()
+    common: Words = frozenset()
     """The commonest function words, which say most about a text's language."""
-    scripts: Words = Words()
+    scripts: Words = frozenset()
     """How Unicode's names for its letters begin, unless they are Latin."""
-    stressed: Words = Words()
+    stressed: Words = frozenset()
     """Short function words that are put in capitals for emphasis, and are no acronyms."""
-    negations: Words = Words()
-    titles: Words = Words()
+    negations: Words = frozenset()
+    titles: Words = frozenset()
     """Abbreviations that lead to a name: Dr. Reed."""
-    abbreviations: Words = Words()
+    abbreviations: Words = frozenset()
     """Those that may as well end a sentence: Acme Inc. said."""
-    numbered: Words = Words()
+    numbered: Words = frozenset()
     """Those that are abbreviations only before a number: No. 10."""
-    particles: Words = Words()
+    particles: Words = frozenset()
     """Common words that may begin a surname, and so no sentence: M. Le Pen."""
-    suspended: Words = Words()
+    suspended: Words = frozenset()
     """Conjunctions that may follow a hanging hyphen: pre- and post-war."""
 
 
