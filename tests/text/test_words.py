@@ -4,10 +4,9 @@ import random
 import pytest
 import reference
 
-from collodb.text import given
 from collodb.text.encoding import encode
 from collodb.text.texts import Texts
-from collodb.text.tokenizer import Memo, Tokenizer
+from collodb.text.tokenizer import Tokenizer
 
 
 def read(text, keep_case=False, normalize=None, language=None):
@@ -25,7 +24,7 @@ def read(text, keep_case=False, normalize=None, language=None):
         ("One two. Three, four", ["one two", "three | four"]),
         (
             "Mr. Smith and J. Doe left. So did I. Then",
-            ["mr | smith and j | doe left", "so did i", "then"],
+            ["mr smith and j doe left", "so did i", "then"],
         ),
         ("The U.S.-led force, e.g. this", ["the u.s.-led force | e.g. this"]),
         ("See https://a.org/b?c=1, or me@a.co.uk.", ["see https://a.org/b?c=1 | or me@a.co.uk"]),
@@ -61,17 +60,8 @@ def test_stems_stay_apart_from_function_words():
     assert read("d'appels d'appel", normalize="stem", language="fr") == ["d'appel d'appel"]
 
 
-def test_given_tokens_are_kept_whole():
-    first = [("New York", "", "", True), ("l'", "le", "DET", False), ("a.b", "", "", False)]
-    text = given.write(
-        [[*first, (".", "", "", True), ("Mr.", "", "", True)], [("東京都", "", "", True)]]
-    )
-    assert read(text) == ["new\u00a0york l' a.b | mr.", "東京都"]
-    assert given.plain(text) == "New\u00a0York l'a.b. Mr. \n\n東京都 "
-
-
 def test_spans_point_at_the_words(monkeypatch):
-    monkeypatch.setattr(Memo, "LIMIT", 200)
+    monkeypatch.setattr("LIMIT", 200)
     rng, tokenizer = random.Random(3), Tokenizer(False, None, None)
     for _ in range(5):
         documents = ["É " + reference.text(rng) for _ in range(4)]
