@@ -37,8 +37,9 @@ def align(tokens: Tokens, data: bytes, analyses: pa.Table) -> Analysed:
     lemmas = _column(analyses["lemma"], total, at, first)
 
     # One of theirs that covers several of our words has no lemma for any, and one head for all.
-    lemmas.places[at[(their_starts[first] < starts[at]) & (beyond - first == 1)]] = 0
-    lemmas.places[at[(their_ends[first] > ends[at]) & (beyond - first == 1)]] = 0
+    shares = np.flatnonzero(first[1:] == beyond[:-1] - 1)
+    lemmas.places[at[shares]] = lemmas.places[at[shares + 1]] = 0
+    lemmas.change(at[their_ends[first] > ends[at]], lambda lemma: lemma.removesuffix("."))
     cores, tops = first.copy(), first.copy()
     several = np.flatnonzero(beyond - first > 1)
     if len(several):

@@ -64,7 +64,7 @@ def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
     if tokenizer.annotate:
         from collodb.text import models
 
-        analyses = models.complete(analyses, texts, tokens, tokenizer.annotate)
+        analyses = models.complete(analyses, texts, tokens, tokenizer.annotate, tokenizer.processes)
     analysed = align(tokens, texts.data, analyses) if analyses else None
 
     columns = {"words": forms}

@@ -17,7 +17,9 @@ APART = "\u2060"
 
 
 class Tokenizer:
-    """`language` may name several, as "en,fr". `annotate` names a model for `encode` to run."""
+    """`language` may name several, as "en,fr". `annotate` names a model for `encode` to run,
+    in so many `processes`: by default one for each core, and with 0 in this one.
+    """
 
     def __init__(
         self,
@@ -25,16 +27,18 @@ class Tokenizer:
         normalize: str | None,
         language: str | None,
         annotate: str | None = None,
+        processes: int | None = None,
     ) -> None:
         self.keep_case, self.normalize, self.language = keep_case, normalize, language
-        self.annotate = annotate
+        self.annotate, self.processes = annotate, processes
         self.pinned = languages.pinned(language)
         if normalize == "stem":
             for code in self.pinned:
                 _reducer(normalize, code)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tokenizer, (self.keep_case, self.normalize, self.language, self.annotate)
+        # A cluster's worker is one process of many already.
+        return Tokenizer, (self.keep_case, self.normalize, self.language, self.annotate, 0)
 
     def key(self, word: str) -> str:
         """The key of one word, out of context and in the first pinned language; " " for none."""

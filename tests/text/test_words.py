@@ -60,8 +60,7 @@ def test_stems_stay_apart_from_function_words():
     assert read("d'appels d'appel", normalize="stem", language="fr") == ["d'appel d'appel"]
 
 
-def test_spans_point_at_the_words(monkeypatch):
-    monkeypatch.setattr("LIMIT", 200)
+def test_spans_point_at_the_words():
     rng, tokenizer = random.Random(3), Tokenizer(False, None, None)
     for _ in range(5):
         documents = ["É " + reference.text(rng) for _ in range(4)]
