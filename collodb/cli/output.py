@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -35,11 +35,15 @@ class Printer:
         self.format = chosen
 
     def write(self, table: pa.Table) -> None:
-        if self.format == "table":
+        blocks: Iterable[bytes]
+        if self.format == "table" and self.operation.prose:
+            texts = table[self.operation.prose].to_pylist()
+            blocks = ["\n\n".join(texts).encode() + b"\n" * bool(texts)]
+        elif self.format == "table":
             from collodb.cli.table import lines
 
             text = lines(table, self.operation.hide, self.operation.sideways)
-            blocks: Iterator[bytes] = iter(["".join(text).encode()])
+            blocks = ["".join(text).encode()]
         else:
             blocks = rows.FORMATS[self.format](table)
         with opened(self.output) as stream:

@@ -75,6 +75,11 @@ class Parameter:
         return Iterable[str] in self.types
 
     @property
+    def takes_data(self) -> bool:
+        """Whether it may hold values of any shape, such as documents."""
+        return any(Any in (kind, *get_args(kind)) for kind in self.types)
+
+    @property
     def is_path(self) -> bool:
         return any(get_origin(kind) is os.PathLike for kind in self.types)
 
@@ -88,7 +93,7 @@ class Parameter:
     def checked(self, value: Any) -> Any:
         if type(value).__module__ == "numpy" and value.ndim == 0:
             value = value.item()
-        if value is None and (self.default is None or self.kind is str):
+        if value is None and self.default is None:
             return value
         option = self.option
         name = option.metavar if isinstance(option, Argument) else self.flags[0]
@@ -118,6 +123,7 @@ class Operation:
     only: Literal["cli", "http"] | None
     hide: tuple[str, ...]
     sideways: bool
+    prose: str | None
     formats: tuple[str, ...]
     busy: str | None
     done: str | None
@@ -175,8 +181,11 @@ class Operation:
         for name, value in bound.arguments.items():
             kind = self.signature.parameters[name].kind
             if kind is inspect.Parameter.VAR_KEYWORD:
-                for key in value.keys() & self.parameters.keys():
-                    value[key] = self.parameters[key].checked(value[key])
+                for key in value:
+                    if key in self.parameters:
+                        value[key] = self.parameters[key].checked(value[key])
+                    elif not self.accepts(key):
+                        raise TypeError(f"{self.name}() got an unexpected keyword argument {key!r}")
             elif name in self.parameters and kind is not inspect.Parameter.VAR_POSITIONAL:
                 bound.arguments[name] = self.parameters[name].checked(value)
         return bound
@@ -211,6 +220,7 @@ def operation(
     only: Literal["cli", "http"] | None = None,
     hide: tuple[str, ...] = (),
     sideways: bool = False,
+    prose: str | None = None,
     formats: tuple[str, ...] = (),
     busy: str | None = None,
     done: str | None = None,
@@ -218,14 +228,15 @@ def operation(
     """Make a method a command and an address of the API, and check its arguments.
 
     `example` is a command line, after the command's name. A table for people leaves out the
-    columns of `hide`, and if `sideways` has a line for each column. `formats` adds to the choices
-    of --format. `busy` labels a progress bar, and `done` is said if nothing is returned.
+    columns of `hide`, and if `sideways` has a line for each column; or it is just the column `prose`.
+    `formats` adds to the choices of --format. `busy` labels a progress bar, and `done` is said if
+    nothing is returned.
     """
 
     def declare(method: Method) -> Method:
         declared = Operation(
-            method, name or method.__name__, group, example, writes, only, hide, sideways, formats,
-            busy, done,
+            method, name or method.__name__, group, example, writes, only, hide, sideways, prose,
+            formats, busy, done,
         )  # fmt: skip
         OPERATIONS.append(declared)
 
