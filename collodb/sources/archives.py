@@ -62,6 +62,11 @@ def open_package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
         raise damaged(kind, error) from error
 
 
+def read_part(package: zipfile.ZipFile, name: str) -> bytes:
+    limits.check_size(package.getinfo(name).file_size)
+    return package.read(name)
+
+
 @lru_cache(maxsize=1024)
 def entries(path: str, stamp: str) -> list[Entry]:
     """The files in an archive and in those inside it. `stamp` spares a watch listing it again."""

@@ -12,6 +12,9 @@ _SUFFIXES = {
     "xml": ("xml", "tei"),
     "pdf": ("pdf",),
     "docx": ("docx",),
+    "epub": ("epub",),
+    "srt": ("srt",),
+    "vtt": ("vtt",),
     "jsonl": ("jsonl", "ndjson"),
     "json": ("json",),
     "csv": ("csv",),
@@ -24,7 +27,9 @@ _SUFFIXES = {
 _BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes}
 
 FORMATS = tuple(_SUFFIXES)
-DOCUMENT_FORMATS = frozenset({"text", "markdown", "html", "xml", "pdf", "docx"})
+DOCUMENT_FORMATS = frozenset(
+    {"text", "markdown", "html", "xml", "pdf", "docx", "epub", "srt", "vtt"}
+)
 """Formats in which a file is one document."""
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")

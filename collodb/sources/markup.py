@@ -66,8 +66,7 @@ def _meaning(match: re.Match[str], closed: set[str]) -> str | None:
         return html5.get(entity, "&" + entity if len(match[0]) > len(entity) + 1 else None)
     if raised := match["raised"]:
         raised = plain_field(raised)
-        is_attached = match.string[match.start() - 1 : match.start()].isdigit()
-        return (" " if is_attached else "") if FOOTNOTE_MARK.fullmatch(raised) else raised
+        return "" if FOOTNOTE_MARK.fullmatch(raised) else raised
     if not match["name"]:
         return "\n\n" if match["hidden"] else ""
     name = match["name"].lower()

@@ -13,7 +13,8 @@ from collodb.sources.values import as_sentences, plain
 
 
 def read_objects(documents: object, options: ReadOptions) -> Iterator[Batch]:
-    reading = Reading("python", options, "stream", "document")
+    is_frame = _is_a(documents, "polars", "LazyFrame") or _is_table(documents)
+    reading = Reading("python", options, "stream", "document", is_frame)
     return _batches(_items(documents), reading)
 
 
@@ -32,6 +33,12 @@ def _is_a(value: object, library: str, *names: str) -> bool:
     )
 
 
+def _is_table(value: object) -> bool:
+    """The result of a query has `columns` too, but as a method, and gives rows."""
+    has_columns = hasattr(value, "columns") and not callable(value.columns)
+    return has_columns or _is_a(value, "pyarrow", "RecordBatchReader")
+
+
 def _items(documents: Any) -> Iterable[Any]:
     if isinstance(documents, str | Mapping) or _is_record(documents):
         return [documents]
@@ -43,7 +50,7 @@ def _items(documents: Any) -> Iterable[Any]:
         documents = documents.collect()
     if _is_a(documents, "polars", "DataFrame"):
         return documents.iter_rows(named=True)
-    if hasattr(documents, "columns") or _is_a(documents, "pyarrow", "RecordBatchReader"):
+    if _is_table(documents):
         return _table_records(documents)
     if isinstance(documents, os.PathLike):
         raise UsageError("A path is not a document. To read files, use ingest.")
@@ -63,8 +70,6 @@ def _table_records(table: Any) -> Iterable[Any]:
         return stream_records(table)
     if hasattr(table, "itertuples"):
         return _pandas_records(table)
-    if isinstance(table, Iterable) and callable(table.columns):  # The result of a query.
-        return table
     raise UsageError(
         f"Cannot take documents from {type(table).__name__}. "
         "Turn it into a pandas, Polars or Arrow table first."

@@ -49,6 +49,8 @@ class Reading:
     options: ReadOptions
     origin: Literal["row", "stream"] = "row"
     unit: str = "line"
+    is_frame: bool = False
+    """A frame fills in nulls for the fields that a row lacks."""
 
     def reject(self, fault: Unreadable, line: int = 0) -> BadRow:
         """Raise a fault, or with `skip_bad` return the record of it."""
@@ -202,7 +204,7 @@ def _fill(
                     if not fields.text:  # The rows so far were bare texts, patches or deletions.
                         found, _ = choose_fields([row], reading.options, prose_is_text=False)
                         fields = found._replace(id=fields.id or found.id)
-                    doc_id, text = _take_apart(row, fields)
+                    doc_id, text = _take_apart(row, fields, reading.is_frame)
                 if type(doc_id) is int:
                     doc_id = str(doc_id)
                 elif doc_id is not None and (type(doc_id) is not str or not doc_id):
@@ -211,7 +213,7 @@ def _fill(
                     if doc_id is None:
                         raise Unreadable("it is a deletion without an id. Give it one.")
                     text, marks = "", batch.deletions
-                elif text is _ABSENT:
+                elif text is _ABSENT or (text is None and reading.is_frame):
                     text, marks = "", None if doc_id is None else batch.patches
                 elif type(text) is not str and is_flat:
                     text = as_text(text)
@@ -238,9 +240,10 @@ def _fill(
     return fields, False
 
 
-def _take_apart(row: dict[str, Any], fields: Fields) -> tuple[Any, Any]:
+def _take_apart(row: dict[str, Any], fields: Fields, is_frame: bool) -> tuple[Any, Any]:
     """Remove a row's id and text, where they are nested or the text is in several fields."""
     has_text = any(has(row, path) for path in fields.text)
     values = {path: take(row, path) for path in fields.text}
+    has_text = has_text and not (is_frame and all(value is None for value in values.values()))
     doc_id = fields.id and values.get(fields.id, take(row, fields.id))
     return doc_id, join_texts(list(values.values())) if has_text else _ABSENT

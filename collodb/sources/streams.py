@@ -34,7 +34,8 @@ _SIGNS = {
     "conllu": r"#\s*(global\.columns|sent_id)\s*=|# newdoc\b"
     r"|(#.*\n\s*)*+1(-\d)?(\t[^\t\n]+){9}\r?$",
     "vertical": r"(<(corpus|text|doc)\b[^>\n]*>\s*\n)(<[^>\n]+>\s*\n)*+[^<\s]+\t",
-    "subtitles": r"WEBVTT\b|\d+\r?\n\d+:\d\d:\d\d[,.]\d+ +-->",
+    "vtt": r"WEBVTT\b",
+    "srt": r"\d+\r?\n\d+:\d\d:\d\d[,.]\d+ +-->",
     "html": r"(?i)(<\?xml[^>]*>\s*)?(<!doctype html|<html[\s>])",
     "xml": r"<\?xml\s|<TEI[\s>]",
 }

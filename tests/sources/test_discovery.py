@@ -90,3 +90,16 @@ def test_folder_without_a_readable_file(find, tmp_path):
 def test_unknown_options(find, options):
     with pytest.raises(UsageError):
         find("docs", **options)
+
+
+def test_gone_is_not_passed_over_or_out_of_reach(tmp_path):
+    docs = tmp_path / "docs"
+    for folder in (docs, tmp_path / "mount"):
+        folder.mkdir()
+    (docs / "a.txt").write_text("a")
+    for name, target in [("share", "away"), ("empty", "mount"), ("link.txt", "away.txt")]:
+        (docs / name).symlink_to(tmp_path / target)
+    found = discover([docs, docs / "a.txt"], tmp_path, tmp_path / "i.duckdb", ReadOptions())
+    names = ["a.txt", "b.txt", "sub/c.txt", "share/x/d.txt", "empty/e.txt", "link.txt", "../f.txt"]
+    assert [name for name in names if found.is_gone(f"docs/{name}")] == ["b.txt", "sub/c.txt"]
+    assert found.places("docs/a.txt") == [str(docs / "a.txt"), str(docs)]

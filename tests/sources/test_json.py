@@ -113,3 +113,11 @@ def test_array_cut_short(read):
 def test_nesting_limit(read, name, depth):
     with pytest.raises(SourceError, match="nests deeper"):
         read(name, '{"text": "a", "x": ' + "[" * depth + "]" * depth + "}")
+
+
+def test_a_list_of_authors_is_no_envelope(read):
+    abstract = "We study how salt marshes store carbon over many years."
+    paper = {"abstract": abstract, "authors": [{"name": "First Author"}, {"name": "Second Author"}]}
+    assert read("a.json", json.dumps(paper)).texts == [abstract]
+    envelope = {"status": "All is well", "papers": [{"abstract": abstract}] * 2}
+    assert read("a.json", json.dumps(envelope)).texts == [abstract] * 2

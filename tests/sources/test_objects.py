@@ -93,3 +93,14 @@ def test_bad_items(add):
     assert add(["a", Path("b.txt")], skip_bad=True).bad[0].endswith("use ingest.")
     with pytest.raises(UsageError, match="use ingest"):
         add(Path("a.txt"))
+
+
+def test_tables_of_other_libraries_give_rows(gather):
+    import dask.dataframe as dd
+    import duckdb
+
+    frame = pd.DataFrame({"id": [1, 2, 3], "text": ["a", "b", None]})
+    for table in (frame, dd.from_pandas(frame, npartitions=2), duckdb.from_df(frame)):
+        got = gather(read_objects(table, ReadOptions()))
+        assert (got.ids, got.texts) == (["1", "2", "3"], ["a", "b", ""])
+        assert got.batches[0].patches == [2]

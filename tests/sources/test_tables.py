@@ -99,3 +99,17 @@ def test_workbook_with_a_far_cell(read, tmp_path):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(SourceError, match="XFD1048576"):
         read("a.xlsx")
+
+
+@pytest.mark.parametrize("last", ['It was over."', "It was over.", 'It was "over" then.'])
+def test_stray_quote_in_tsv_swallows_no_rows(read, last):
+    texts = ['"Stop, he said.', "The market fell.", last, "Red wine."]
+    content = "id\ttext\n" + "".join(f"{i}\t{text}\n" for i, text in enumerate(texts))
+    assert read("a.tsv", content).texts == texts
+
+
+def test_quoted_lines_are_told_from_stray_quotes(read):
+    assert read("a.tsv", 'id\ttext\n1\t"a\nb\n\tc\nd"\n').texts == ["a\nb\n\tc\nd"]
+    assert read("a.csv", 'id,text\n1,"yes, a\nno, b"\n').texts == ["yes, a\nno, b"]
+    with pytest.raises(SourceError, match="line 2: a quote"):
+        read("a.csv", 'id,text\n1,"Stop\n2,Go\n3,Over"\n')
