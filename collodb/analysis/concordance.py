@@ -5,12 +5,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from collodb.analysis import measures
-from collodb.derived.counting import Ints
 from collodb.query import conditions, patterns, phrases
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text import encoding, given
-from collodb.text.texts import Texts
+from collodb.text.texts import Ints, Texts
 from collodb.text.tokenizer import Tokenizer
 
 CONTEXTS = {

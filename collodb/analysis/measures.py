@@ -10,6 +10,8 @@ MEASURES = (
 TESTS = {"llr": "llr", "chi2": "chi2", "t": "t_score", "fisher": None}
 """Each p-value's test, and the statistic that orders it."""
 P_VALUES = tuple(f"{prefix}p_{test}" for prefix in ("", "log10_") for test in TESTS)
+BOUNDED = (*COUNTS, "llr", "t_score", "mi3", *(p for p in P_VALUES if "chi2" not in p))
+"""The measures by which a rare phrase cannot score high."""
 
 
 def require(measure: str, *also: str) -> None:

@@ -1,94 +1,139 @@
 """`top`: the best n-grams of one length."""
 
 import math
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 
 from collodb.analysis import measures
-from collodb.derived.counting import MAX_N
 from collodb.errors import UsageError
 from collodb.query import phrases
 from collodb.storage import statements
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
+from collodb.storage.settings import MAX_N, Settings
 
 IDS = ["w1", "w2", "w3", "w4", "w5"]
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """The options of `top`."""
+    """What is to be ranked, and how."""
 
     n: int
     measure: str
     min_freq: int
     limit: int
-    word: str | None
-    kind: str | None
-    all_words: bool
-    split: str
-    basis: str
-    pos: str | None
-    alpha: float | None
-    correction: str
+    word: str | None = None
+    kind: str | None = None
+    all_words: bool = False
+    split: str = "last"
+    basis: str = "tokens"
+    pos: str | None = None
+    alpha: float | None = None
+    correction: str = "none"
+    min_docs: int | None = None
+    max_docs: int | None = None
 
     def __post_init__(self) -> None:
-        measures.require_choice("--kind", self.kind, (None, "open", "compositional"))
-        measures.require_choice("--split", self.split, ("last", "weakest"))
-        measures.require_choice("--basis", self.basis, ("tokens", "positions"))
-        measures.require_choice("--correction", self.correction, ("bonferroni", "none"))
-        if not 2 <= self.n <= MAX_N:
-            raise UsageError(f"-n must be from 2 to {MAX_N}. Single words are in `unigrams`.")
-        if self.min_freq < 1:
-            raise UsageError("--min-freq must be 1 or more.")
         if self.alpha is not None and not 0 < self.alpha <= 1:
             raise UsageError("--alpha must be above 0 and at most 1.")
         if self.split == "weakest" and self.basis == "positions":
             raise UsageError("--split weakest needs --basis tokens.")
+        if self.pos is not None and len(self.pos.split()) != self.n:
+            raise UsageError(f"--pos needs one tag for each of the {self.n} words; see -n.")
+
+    @property
+    def is_independent(self) -> bool:
+        return self.basis == "positions" and self.n == 3
 
 
 def top(session: Session, options: Ranking) -> pa.Table:
     n, measure = options.n, options.measure
-    independent = options.basis == "positions" and n == 3
-    if measure == "llr_independent" and not independent:
+    if measure == "llr_independent" and not options.is_independent:
         raise UsageError("llr_independent needs -n 3 --basis positions.")
     if measure == "spread":
         raise UsageError("spread needs --window, as in --window 5.")
     measures.require(measure, "llr_independent")
     settings = Settings.load(session)
     require_length(settings, n)
-
-    statistic = measures.statistic(measure)
-    weakest = options.split == "weakest"
-    basis = "weakest" if weakest else options.basis
-    tables = statements.text(f"analysis/tables_{basis}", statistic=statistic)
-    parts = {
-        "tables": statements.text("analysis/tables_independent", tables=tables)
-        if independent
-        else tables,
-        "filter": " and ".join(["true", *_filters(session, options)]),
-        # The weakest split is reported even when it is below chance.
-        "above_chance": "true" if weakest else f"freq > {measures.call('expected')}",
-        "statistic": statistic,
-        "columns": measures.columns(measure),
+    values = vars(options) | {
+        "word_ids": None if options.word is None else word_ids(session, options.word),
+        "limit": measures.row_limit(options.limit),
     }
-    rows = session.table(
-        "analysis/top",
-        parts,
-        n=n,
-        min_freq=options.min_freq,
-        all_words=options.all_words,
-        kind=options.kind,
-        pos=options.pos and _tag_pattern(options.pos),
-        critical=critical_llr(session, n, options.alpha, options.correction),
-        limit=measures.row_limit(options.limit),
-    )
+    if n == 1:
+        return _word_list(session, options, values)
+
+    values["by_count"] = measure in measures.COUNTS
+    values["critical"] = critical_llr(session, n, options.alpha, options.correction)
+    query = statements.chain(*_steps(options))
+    for floor in _floors(session, options):
+        rows = session.execute(query, floor=floor, **values)
+        if floor == options.min_freq or _is_final(session, rows, options, floor):
+            break
     if settings.normalize:
         ids = list(zip(*rows.select(IDS[:n]).to_pydict().values(), strict=True))
         rows = phrases.reworded(session, rows, "ngram", ids)
-    return rows.drop_columns(IDS)
+    return rows.drop_columns([*IDS, "statistic"])
+
+
+def _word_list(session: Session, options: Ranking, values: dict[str, Any]) -> pa.Table:
+    if options.measure not in ("llr", *measures.COUNTS) or options.alpha or options.kind:
+        raise UsageError(
+            "Single words have no association to measure. Rank them by freq or doc_freq, "
+            "or against general language with `collodb terms -n 1`."
+        )
+    steps = [("candidates", "analysis/word_list"), ("best", "analysis/best_words")]
+    query = statements.chain(*((name, statements.text(file)) for name, file in steps))
+    by_docs = options.measure == "doc_freq"
+    return session.execute(query, floor=options.min_freq, by_docs=by_docs, **values)
+
+
+def _steps(options: Ranking) -> Iterator[tuple[str, str]]:
+    """The query, as named steps that each read the one before."""
+    text = statements.text
+    yield "candidates", text("analysis/candidates")
+    if options.split == "weakest":
+        yield "tables", text("analysis/tables_splits")
+    elif options.is_independent:
+        yield "placed", text("analysis/tables_positions")
+        yield "tables", text("analysis/tables_independent")
+    else:
+        is_placed = options.basis == "positions"
+        yield "tables", text("analysis/tables_positions") if is_placed else "from candidates"
+    yield "rated", f"select *, {measures.statistic(options.measure)} as statistic from tables"
+    yield (
+        "listed",
+        text("analysis/weakest" if options.split == "weakest" else "analysis/above_chance"),
+    )
+    yield "best", text("analysis/top")
+    columns = measures.columns(options.measure)
+    yield "shown", f"select *, {columns} from best order by statistic desc nulls last, ngram"
+
+
+def _floors(session: Session, options: Ranking) -> list[int]:
+    """Floors to try in turn. A high one reads next to nothing, and is nearly always enough."""
+    is_bounded = options.measure in measures.BOUNDED and options.basis == "tokens"
+    if not (is_bounded and options.limit) or options.word or options.max_docs:
+        return [options.min_freq]
+    total = session.execute("select _collodb.total() as total")["total"][0].as_py()
+    floor = total // (options.limit * 5000 * (options.n - 1) ** 2)
+    return [*(f for f in (floor, floor // 8) if f > 4 * options.min_freq), options.min_freq]
+
+
+def _is_final(session: Session, rows: pa.Table, options: Ranking, floor: int) -> bool:
+    """Whether the last row beats all that is rarer than the floor.
+
+    Such a phrase scores best if its parts occur nowhere else.
+    """
+    if len(rows) < options.limit:
+        return False
+    last = rows.slice(len(rows) - 1).select(["statistic", "total"]).to_pylist()[0]
+    table = "select $f as freq, $f as doc_freq, $f as left_freq, $f as right_freq, $total as total"
+    query = f"select {measures.statistic(options.measure)} from ({table})"
+    bound = session.execute(query, f=floor, total=last["total"]).column(0)[0].as_py()
+    return last["statistic"] is not None and last["statistic"] >= bound
 
 
 def require_length(settings: Settings, n: int) -> None:
@@ -115,23 +160,3 @@ def word_ids(session: Session, word: str) -> list[int]:
     if len(found.keys) > 1:
         raise UsageError(f"--word takes one word, and {word!r} is {len(found.keys)}.")
     return phrases.with_elisions(session, found.keys[0])
-
-
-def _filters(session: Session, options: Ranking) -> list[str]:
-    filters = []
-    if options.word is not None:
-        ids = phrases.id_list(word_ids(session, options.word))
-        filters.append("(" + " or ".join(f"{w} in ({ids})" for w in IDS[: options.n]) + ")")
-    if options.pos is not None:
-        if len(options.pos.split()) != options.n:
-            raise UsageError(f"--pos needs one tag for each of the {options.n} words; see -n.")
-        if not session.row("analysis/has_tags")["found"]:
-            raise UsageError("--pos needs tags, and the index has none. Ingest CoNLL-U files.")
-        filters.append(statements.text("analysis/filter_pos"))
-    return filters
-
-
-def _tag_pattern(pos: str) -> str:
-    """Tags as a regular expression, in which `*` is any tag and `|` separates alternatives."""
-    slots = ("|".join(map(re.escape, slot.split("|"))) for slot in pos.split())
-    return "(?i)" + " ".join("(" + slot.replace(r"\*", r"\S*") + ")" for slot in slots)

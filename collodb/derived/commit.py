@@ -1,23 +1,21 @@
-"""The steps of a commit, which holds whole documents together with their counts."""
+"""The steps of a commit, which holds whole documents together with all that follows from them."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from operator import methodcaller
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from collodb.derived import streams, tiers
-from collodb.derived.counting import Counts, Ints, count
+from collodb.derived import blocks, copies, kinds, vocabulary
+from collodb.derived.appending import Appender
+from collodb.derived.blocks import Block
+from collodb.derived.ledger import Change
 from collodb.derived.workers import Task, Workers
 from collodb.storage.session import Session
-
-if TYPE_CHECKING:
-    from collodb.text.encoding import Encoded
-
-T = TypeVar("T")
+from collodb.storage.settings import Settings
+from collodb.text.encoding import Encoded
+from collodb.text.texts import Ints
 
 
 class Part(NamedTuple):
@@ -28,116 +26,108 @@ class Part(NamedTuple):
 
 
 def write(
-    session: Session, workers: Workers, parts: list[Part], max_n: int, last: bool
-) -> pa.Table:
-    """Store the sentences and add their counts. Gives each `doc` with its `tokens`.
-
-    `parts` is emptied on the way, to free its memory.
-    """
-    ids = _word_ids(session, [workers.submit(getattr, p.encoded, "vocabulary") for p in parts])
-    blocks = [workers.submit(_sentences, *part, own) for part, own in zip(parts, ids, strict=True)]
-    parts.clear()
-    bare = [workers.submit(methodcaller("drop_columns", "text"), block) for block in blocks]
-    lengths = [workers.submit(_lengths, block) for block in bare]
-    sentences = tiers.Appender(session, "sentences", workers.writers)
-    while blocks:
-        sentences.add(blocks.pop(0).result())
-    sentences.flush()
-    add_counts(session, workers, (bare.pop(0) for _ in range(len(bare))), max_n, last)
-    return pa.concat_tables(task.result() for task in lengths)
-
-
-def add_counts(
     session: Session,
     workers: Workers,
-    blocks: Iterable[pa.Table | Task],
-    max_n: int,
-    last: bool = True,
-    sign: int = 1,
-) -> None:
-    """Count blocks of sentences, as many at a time as fit in memory, and add or subtract them."""
-    counted: deque[Task] = deque()
+    parts: list[Part],
+    settings: Settings,
+    is_last: bool,
+    record: Callable[[pa.Table], object],
+) -> int:
+    """Store the sentences, and add what follows from them. `parts` is emptied, to free its memory.
 
-    def sizes() -> Iterator[Task]:
-        for block in blocks:
-            counted.append(workers.submit(_count, block, max_n, sign))
-            yield workers.submit(_size, counted[-1])
+    `record` is given each `doc` with its `tokens` and `language`, to write the documents' rows.
+    The result is about how many of the tokens that were counted are in repeated sentences.
+    """
+    spelt = [workers.submit(attrgetter("vocabulary"), part.encoded) for part in parts]
+    ids = vocabulary.intern(session, [task.result() for task in spelt], settings.tokenizer())
+    rows, made = [], []
+    while parts:
+        (encoded, docs), own = parts.pop(0), ids.pop(0)
+        rows.append(workers.submit(_sentences, encoded, docs, own))
+        made.append(workers.submit(_block, rows[-1], encoded, own, settings.max_n))
+    del encoded, spelt
+    described = [workers.submit(_described, block) for block in made]
+    documents = pa.concat_tables(task.result() for task in described)
+    record(documents)
+    session.execute("create or replace temp table entered as select doc from new", new=documents)
+    batches: Iterable[pa.Table] = (rows.pop(0).result() for _ in range(len(rows)))
+    if settings.distinct_sentences:
+        made.clear()
+        found = [task.result() for task in [workers.submit(copies.wordings, own) for own in rows]]
+        session.run("derived/begin_wordings")
+        _store(session, workers, copies.set_aside(session, found, batches, workers.writers))
+        kinds.apply_stored(session, workers, "temp.entered", 1)
+        return 0
+    summed = [workers.submit(copies.checksums, block) for block in made]
+    _store(session, workers, batches)
+    kinds.apply(session, workers, Change(made, 1, settings.max_n, is_last))
+    kinds.describe(session, "temp.entered", 1)
+    return copies.repeated([task.result() for task in summed])
 
-    weighed = ((size, counted.popleft()) for size in workers.results(sizes()))
-    for group, final in grouped(weighed, workers.count_size):
-        tiers.add(session, workers, group, max_n, tiers.destination(session, last and final))
-        group.clear()
-        if not (last and final):
-            pa.default_memory_pool().release_unused()
 
-
-def delete(session: Session, workers: Workers, max_n: int) -> None:
-    """Take the documents of the temporary table `leaving` out of the index."""
-    add_counts(session, workers, streams.blocks(session, "temp.leaving"), max_n, sign=-1)
+def delete(session: Session, workers: Workers) -> None:
+    """Take the `doc`s of the temporary table `leaving` out of the index."""
+    kinds.apply_stored(session, workers, "temp.leaving", -1)
+    if Settings.load(session).distinct_sentences:
+        session.run("derived/begin_wordings")
+        session.run("derived/drop_wordings")
     session.run("derived/delete_documents")
 
 
-def finish(session: Session, added: int = 0, replaced: int = 0, removed: int = 0) -> int:
+def finish(
+    session: Session, workers: Workers, added: int = 0, replaced: int = 0, removed: int = 0
+) -> int:
     """Log the commit, and give its number."""
+    if Settings.load(session).distinct_sentences:
+        session.run("derived/begin_wordings")
+        if session.row("derived/misplaced")["documents"]:
+            kinds.apply_stored(session, workers, "temp.restated", -1)
+            _store(session, workers, copies.reassigned(session, workers.writers))
+            kinds.apply_stored(session, workers, "temp.restated", 1)
     counts = {"added": added, "replaced": replaced, "removed": removed}
     return session.row("derived/log_commit", **counts)["commit"]
 
 
-def grouped(weighed: Iterable[tuple[int, T]], limit: int) -> Iterator[tuple[list[T], bool]]:
-    """Lists of items that weigh about `limit` together, and whether each list is the last."""
-    group: list[T] = []
-    size = 0
-    for weight, item in weighed:
-        if group and size + weight > limit:
-            yield group, False
-            group, size = [], 0
-        group.append(item)
-        size += weight
-    if group:
-        yield group, True
+def _store(session: Session, workers: Workers, batches: Iterable[pa.Table]) -> None:
+    sentences = Appender(session, "sentences", workers.writers)
+    for rows in batches:
+        sentences.add(rows)
+    sentences.flush()
 
 
-def _count(block: pa.Table, max_n: int, sign: int) -> dict[int, Counts]:
-    counts = count(streams.stream(block), max_n)
-    if sign < 0:
-        for column in chain.from_iterable((c.freq, c.doc_freq) for c in counts.values()):
-            np.negative(column, out=column)
-    return counts
+def _sentences(encoded: Encoded, docs: Ints, ids: Ints) -> pa.Table:
+    size = len(encoded.documents)
+    lists = dict(encoded.annotations)
+    for name, values in (("words", encoded.words), ("forms", encoded.forms)):
+        if values is not None:
+            lists[name] = pa.ListArray.from_arrays(encoded.offsets, values)
 
+    def column(name: str) -> pa.Array:
+        if name not in lists:
+            return pa.nulls(size, pa.list_(pa.int32()))
+        own = lists[name]
+        values = own.values.to_numpy()
+        values = ids.take(values) if name in blocks.NAMED else values.astype(np.int32, copy=False)
+        return pa.ListArray.from_arrays(own.offsets, values, mask=own.is_null())
 
-def _size(counts: dict[int, Counts]) -> int:
-    return sum(c.nbytes for n in counts.values() for c in (*n.words, n.freq, n.doc_freq))
-
-
-def _word_ids(session: Session, vocabularies: Sequence[Task]) -> list[Ints]:
-    """The index's id for each entry of each vocabulary; new words get new ids."""
-    arrays = [task.result() for task in vocabularies]
-    coded = pa.concat_arrays(arrays).dictionary_encode()
-    distinct = pa.table({"place": np.arange(len(coded.dictionary)), "word": coded.dictionary})
-    ids = session.table("derived/word_ids", vocabulary=distinct)["id"].to_numpy()
-    return np.split(ids.take(coded.indices.to_numpy()), np.cumsum([len(a) for a in arrays[:-1]]))
-
-
-def _sentences(encoded: "Encoded", docs: Ints, ids: Ints) -> pa.Table:
-    def lists(values: Ints | None) -> pa.Array:
-        if values is None:
-            return pa.nulls(len(encoded.documents), pa.list_(pa.int32()))
-        return pa.ListArray.from_arrays(encoded.offsets, ids.take(values))
-
-    numbers = np.arange(len(encoded.documents))
+    first = np.flatnonzero(np.diff(encoded.documents, prepend=-1))
+    numbers = np.arange(size, dtype=np.int32) - first.astype(np.int32).take(encoded.documents)
     return pa.table(
         {
             "doc": docs.take(encoded.documents),
-            "sentence": numbers - encoded.documents.searchsorted(encoded.documents),
-            "words": lists(encoded.words),
-            "forms": lists(encoded.forms),
+            "sentence": numbers,
+            **{name: column(name) for name in blocks.COLUMNS},
             "text": encoded.sentences,
         }
     )
 
 
-def _lengths(block: pa.Table) -> pa.Table:
-    stream = streams.stream(block)
-    docs, first = np.unique(stream.documents, return_index=True)
-    tokens = np.add.reduceat(stream.words != 0, stream.offsets[first], dtype=np.int64)
-    return pa.table({"doc": docs, "tokens": tokens})
+def _block(sentences: pa.Table, encoded: Encoded, ids: Ints, max_n: int) -> Block:
+    languages = pa.array(encoded.languages, pa.string())
+    bare = sentences.drop_columns("text")
+    return Block(bare, encoded.words, encoded.vocabulary, ids, languages, max_n)
+
+
+def _described(block: Block) -> pa.Table:
+    tokens = np.add.reduceat(block.words != 0, block.doc_edges[:-1], dtype=np.int64)
+    return pa.table({"doc": block.docs, "tokens": tokens, "language": block.languages})

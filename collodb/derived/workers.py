@@ -5,8 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from collodb.errors import UsageError
@@ -38,26 +37,20 @@ class Workers:
         spare = max(self.memory - (200 << 20) - self.width * (80 << 20), 250 << 20)
         self.text_size = spare // 8
         """The bytes of text in one commit."""
-        self.count_size = spare // 3
-        """The bytes of counts to hold before adding them up."""
         self._pool = ThreadPoolExecutor(self.width, "collodb")
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
-        """Call the function. An argument that is a task stands for its result."""
-        task: Future[Any] = Future()
-        self._start(task, function, list(arguments))
-        return task
+    @property
+    def tokens(self) -> int:
+        """The tokens to count at a time."""
+        return self.text_size // 5
 
-    def _start(
-        self, task: Future[Any], function: Callable[..., Any], arguments: list[Any], *_: object
-    ) -> None:
-        """Take a thread only once the arguments are ready."""
-        for argument in arguments:
-            if isinstance(argument, Future) and not argument.done():
-                argument.add_done_callback(partial(self._start, task, function, arguments))
-                return
-        with suppress(RuntimeError):  # the job has failed meanwhile, and stopped the threads
-            self._pool.submit(_run, task, function, arguments)
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
+        """Call the function. As under Dask, an argument that is a task stands for its result."""
+        return self._pool.submit(_call, function, *arguments)
+
+    def keep(self, value: object) -> Task:
+        """Put a value where the tasks run."""
+        return self.submit(lambda: value)
 
     def wait(self, tasks: Iterable[Task]) -> None:
         """Wait for tasks without fetching their results."""
@@ -83,7 +76,6 @@ class Workers:
         limits: dict[str, object] = {"memory_limit": f"{self.memory // 5}B"}
         if self.writers != self.cores:  # setting it at all restarts DuckDB's threads
             limits["threads"] = self.writers
-        session.database.begin_turn()
         with session.limited(**limits):
             try:
                 yield
@@ -91,13 +83,9 @@ class Workers:
                 self.stop()
 
 
-def _run(task: Future[Any], function: Callable[..., Any], arguments: list[Any]) -> None:
-    try:
-        task.set_result(function(*(a.result() if isinstance(a, Future) else a for a in arguments)))
-    except BaseException as error:
-        task.set_exception(error)
-    finally:
-        arguments.clear()  # their callbacks still hold the list
+def _call(function: Callable[..., Any], *arguments: Any) -> Any:
+    # Tasks start in order, so one that is waited for is already running.
+    return function(*(a.result() if isinstance(a, Future) else a for a in arguments))
 
 
 def _bytes(limit: str | int) -> int:

@@ -30,10 +30,19 @@ class Ranking(Base):
     )
     def top(
         self,
-        n: Annotated[int | None, Option("Words in a phrase.  [default: 2]")] = None,
+        n: Annotated[
+            int | None,
+            Option("Words in a phrase; 1 for a word list.  [default: 2]", least=1, most=5),
+        ] = None,
         measure: Measure = "llr",
         *,
         min_freq: MinFreq = 3,
+        min_docs: Annotated[
+            int | None, Option("Leave out what fewer documents have.", least=1)
+        ] = None,
+        max_docs: Annotated[
+            int | None, Option("Leave out what more documents have.", least=1)
+        ] = None,
         limit: Limit = 20,
         word: Annotated[str | None, Option("Only phrases that hold this word.")] = None,
         kind: Kind = None,
@@ -66,8 +75,9 @@ class Ranking(Base):
         if n is None:
             n = len(pos.split()) if pos else 2
         options = ranking.Ranking(
-            n, measure, min_freq, limit, word, kind, all_words, split, basis, pos, alpha, correction
-        )
+            n, measure, min_freq, limit, word, kind, all_words, split, basis, pos, alpha,
+            correction, min_docs, max_docs,
+        )  # fmt: skip
         with self._reading(where, stopwords, extra_stopwords) as session:
             if window is None:
                 return ranking.top(session, options)

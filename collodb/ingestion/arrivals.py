@@ -10,11 +10,10 @@ import numpy as np
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest, xxh3_128_digest
 
-from collodb.derived.counting import Ints
 from collodb.derived.workers import Task
 from collodb.sources.batch import BadRow, Batch
 from collodb.text import given
-from collodb.text.texts import Texts
+from collodb.text.texts import Ints, Texts
 
 if TYPE_CHECKING:
     from collodb.text.encoding import Encoded

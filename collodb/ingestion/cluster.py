@@ -44,7 +44,6 @@ class Cluster(Workers):
             raise
         self.width = sum(worker["nthreads"] for worker in workers)
         theirs = sum(worker["memory_limit"] or self.memory for worker in workers)
-        self.count_size = theirs // 4
         # The text stays on the workers. Its vocabularies come here, at about a tenth of its size,
         # which is what bounds a commit on a large cluster.
         self.text_size = min(theirs // 12, self.memory // 2)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from collodb.derived import kinds
 from collodb.derived.workers import Workers
 from collodb.query import scope
 from collodb.storage import schema
@@ -20,8 +21,8 @@ def check(session: Session) -> pa.Table:
     """One row for each difference between the counts and a recount of the stored documents."""
     workers = Workers()
     with workers.running(session), session.reading():
-        stored = session.table("ingestion/fingerprints")
+        stored = kinds.fingerprints(session)
         with scope.subcorpus(session, "collodb._collodb.documents"):
             return session.table(
-                "ingestion/check", stored=stored, recounted=session.table("ingestion/fingerprints")
+                "ingestion/check", stored=stored, recounted=kinds.fingerprints(session)
             )

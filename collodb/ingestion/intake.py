@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from collodb.derived import commit, tiers
-from collodb.derived.counting import Ints
+from collodb.derived import commit
 from collodb.derived.workers import Task, Workers
 from collodb.errors import ConflictError
 from collodb.ingestion.summary import Summary
 from collodb.storage.session import Session
+from collodb.storage.settings import Settings
+from collodb.text.texts import Ints
 
 Encoder = Callable[[Ints], Task]
 """Starts the encoding of the chosen documents of one batch."""
@@ -33,7 +34,7 @@ class Intake:
 
     session: Session
     workers: Workers
-    max_n: int
+    settings: Settings
     rules: Rules
     summary: Summary = field(default_factory=Summary)
     """What has been committed."""
@@ -60,16 +61,18 @@ class Intake:
             return
         parts = self._parts(batches, first)
         if step.replaced or step.removed:
-            commit.delete(session, self.workers, self.max_n)
+            commit.delete(session, self.workers)
         if parts:
-            lengths = commit.write(session, self.workers, parts, self.max_n, last)
-            session.run("ingestion/add_documents", lengths=lengths)
+            commit.write(session, self.workers, parts, self.settings, last, self._record)
         if step.skipped:
             session.run("ingestion/note_holders")
         if step.added or step.replaced or step.removed:
-            step.commit = commit.finish(session, step.added, step.replaced, step.removed)
-            if last:
-                tiers.absorb(session)
+            step.commit = commit.finish(
+                session, self.workers, step.added, step.replaced, step.removed
+            )
+
+    def _record(self, lengths: pa.Table) -> None:
+        self.session.run("ingestion/add_documents", lengths=lengths)
 
     def _parts(self, batches: list[tuple[int, Encoder]], first: int) -> list[commit.Part]:
         entering = self.session.table("ingestion/plan_entering")

@@ -11,8 +11,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from collodb.derived import tiers
-from collodb.derived.counting import Ints
+from collodb.derived import kinds
 from collodb.derived.workers import Task, Workers
 from collodb.errors import CollodbError, UsageError
 from collodb.ingestion.arrivals import Arrival, prepare
@@ -21,6 +20,7 @@ from collodb.ingestion.summary import Summary
 from collodb.sources.batch import Batch, ReadOptions
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings, create
+from collodb.text.texts import Ints
 
 PATIENCE = 20
 """Seconds after which a slow source's documents are committed, however few."""
@@ -52,7 +52,7 @@ class Ingest:
         else:
             self.settings = Settings().changed(**wishes).rooted(session.path, root)
         self.language = wishes.get("language")
-        self.intake = Intake(session, workers, self.settings.max_n, rules)
+        self.intake = Intake(session, workers, self.settings, rules)
         self.summary = self.intake.summary
         self.tokenizer = cache(self.settings.tokenizer)
         if self.settings.normalize and not self.exists:
@@ -95,7 +95,7 @@ class Ingest:
                 progress(read, total)
         self._commit(group, last=True)
         if not self.intake.rules.dry_run:
-            tiers.settle(self.session, self.workers)
+            kinds.settle(self.session, self.workers)
         return self.summary
 
     def _note(self, arrival: Arrival) -> None:

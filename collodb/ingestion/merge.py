@@ -8,8 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from collodb.derived import streams
-from collodb.derived.counting import Ints, densify
+from collodb.derived import arrays, blocks
 from collodb.derived.workers import Workers
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import ROW_WEIGHT, Arrival, Header
@@ -19,6 +18,7 @@ from collodb.ingestion.summary import Summary
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.encoding import Encoded
+from collodb.text.texts import Ints
 from collodb.text.tokenizer import Tokenizer
 
 
@@ -77,27 +77,37 @@ def _arrivals(path: Path, wait: float, ids_only: bool) -> Iterator[Arrival]:
             yield Arrival(header(documents, 0), None)
             return
         vocabulary = session.table("ingestion/vocabulary").combine_chunks()
-        for block in streams.blocks(session, text=True):
-            low, high = block["doc"][0].as_py(), block["doc"][-1].as_py()
+        for rows, languages in blocks.rows(session, text=True):
+            low, high = rows["doc"][0].as_py(), rows["doc"][-1].as_py()
             documents = session.table("ingestion/merge_documents", low=low, high=high)
-            yield Arrival(header(documents, block["text"].nbytes), (block, vocabulary), _adopt)
+            content = rows, languages, vocabulary
+            yield Arrival(header(documents, rows["text"].nbytes), content, _adopt)
 
 
-def _adopt(content: tuple[pa.Table, pa.Table], chosen: Ints | None, _: Tokenizer) -> Encoded:
+def _adopt(
+    content: tuple[pa.Table, pa.StringArray, pa.Table], chosen: Ints | None, _: Tokenizer
+) -> Encoded:
     """Another index's sentences, with a vocabulary of their own."""
-    block, vocabulary = content
+    rows, languages, vocabulary = content
     if chosen is not None:
-        docs = np.unique(block["doc"].to_numpy())[chosen]
-        block = block.filter(pc.is_in(block["doc"], pa.array(docs)))
-    stream = streams.stream(block)
-    both = stream.words if stream.forms is None else np.concatenate([stream.words, stream.forms])
-    ids, places = densify(both)
-    rows = vocabulary["id"].to_numpy().searchsorted(ids)
+        docs = np.unique(rows["doc"].to_numpy())[chosen]
+        rows, languages = rows.filter(pc.is_in(rows["doc"], pa.array(docs))), languages.take(chosen)
+    lists = {name: blocks.whole(rows[name]) for name in blocks.COLUMNS}
+    lists = {name: own for name, own in lists.items() if own.null_count < len(own)}
+    named = {name: lists[name].values.to_numpy() for name in blocks.NAMED if name in lists}
+    ids, places = arrays.densify(np.concatenate(list(named.values())))
+    ends = np.cumsum([len(values) for values in named.values()])
+    for name, own in zip(named, np.split(places, ends[:-1]), strict=True):
+        lists[name] = pa.ListArray.from_arrays(lists[name].offsets, own, mask=lists[name].is_null())
+    words, forms = lists.pop("words"), lists.pop("forms", None)
+    spelt = vocabulary["word"].take(vocabulary["id"].to_numpy().searchsorted(ids))
     return Encoded(
-        vocabulary=vocabulary["word"].take(rows).combine_chunks(),
-        words=places[: len(stream.words)],
-        forms=None if stream.forms is None else places[len(stream.words) :],
-        offsets=stream.offsets,
-        documents=np.unique(stream.documents, return_inverse=True)[1],
-        sentences=streams.whole(block["text"]),
+        vocabulary=spelt.combine_chunks(),
+        words=words.values.to_numpy(),
+        forms=forms and forms.values.to_numpy(),
+        offsets=words.offsets.to_numpy(),
+        documents=arrays.changes(rows["doc"].to_numpy()).cumsum() - 1,
+        sentences=blocks.whole(rows["text"]),
+        languages=languages,
+        annotations=lists,
     )

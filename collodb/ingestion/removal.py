@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from collodb.derived import commit, tiers
+from collodb.derived import commit, kinds
 from collodb.derived.workers import Workers
 from collodb.errors import CollodbError, UsageError
 from collodb.ingestion.summary import Summary
 from collodb.query import conditions
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
 
 
 def remove(
@@ -27,11 +26,10 @@ def remove(
                 summary.skipped = _choose_ids(session, ids or [])
             summary.removed = session.row("ingestion/count_leaving")["documents"]
             if summary.removed and not dry_run:
-                commit.delete(session, workers, Settings.load(session).max_n)
-                summary.commit = commit.finish(session, removed=summary.removed)
-                tiers.absorb(session)
+                commit.delete(session, workers)
+                summary.commit = commit.finish(session, workers, removed=summary.removed)
         if not dry_run:
-            tiers.settle(session, workers)
+            kinds.settle(session, workers)
     return summary
 
 

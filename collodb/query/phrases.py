@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from collodb.derived.counting import MAX_N
 from collodb.errors import UsageError
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
+from collodb.storage.settings import MAX_N, Settings
 
 UNKNOWN = -1
 """The id of a word that the corpus lacks, and of punctuation inside a phrase."""

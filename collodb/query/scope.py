@@ -7,7 +7,7 @@ query works on it unchanged, and gives what an index of just those documents wou
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from collodb.derived import commit, streams, tiers
+from collodb.derived import kinds
 from collodb.derived.workers import Workers
 from collodb.query import conditions
 from collodb.storage import schema
@@ -41,21 +41,31 @@ def current_views(session: Session) -> Iterator[None]:
 @contextmanager
 def subcorpus(session: Session, documents: str) -> Iterator[None]:
     """Make names resolve in a fresh count of the `doc`s of a relation."""
-    max_n, workers = Settings.load(session).max_n, Workers()
+    workers = Workers()
     with session.attached() as catalog:
         mirror(session, catalog, documents)
         try:
-            commit.add_counts(session, workers, streams.blocks(session), max_n)
-            tiers.settle(session, workers)
+            kinds.apply_stored(session, workers, "_collodb.documents", 1)
+            kinds.settle(session, workers)
         finally:
             workers.stop()
         yield
 
 
 def mirror(session: Session, catalog: str, documents: str | None = None) -> None:
-    """Put this release's views over the index's tables, or over empty counts for some documents."""
+    """Put this release's views over the index's tables, or over some documents and no counts."""
     session.use(catalog)
-    session.run("query/mirror")
+    steps = ["create schema _collodb"]
+    derived = kinds.tables() if documents else []
+    for name, definition in zip(*session.table("query/tables").to_pydict().values(), strict=True):
+        if name in ("stop_lists", *derived):
+            steps.append(definition)
+        elif not (documents and name in ("documents", "sentences", "words")):
+            kind = "table" if name == "settings" else "view"
+            steps.append(f"create {kind} _collodb.{name} as from collodb._collodb.{name}")
+    session.execute(";".join(steps))
     if documents:
-        session.run("query/mirror_subcorpus", {"documents": documents})
+        session.run("query/subcorpus", documents=documents)
     schema.install(session.cursor, in_file=False)
+    if documents and Settings.load(session).distinct_sentences:
+        session.run("query/subcorpus_copies")

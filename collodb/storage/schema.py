@@ -23,11 +23,10 @@ def revisions() -> list[str]:
 
 def create_tables(cursor: Cursor) -> None:
     """Give an empty database the tables of the current format."""
-    first, *later = revisions()
-    cursor.execute((VERSIONS / f"{first}.sql").read_text("utf-8"))
-    cursor.execute(statements.text("storage/stamp_revision"), [first])
-    if later:
-        upgrade(cursor)
+    current = revisions()[-1]
+    scripts = [path.read_text("utf-8") for path in sorted((VERSIONS / current).glob("*.sql"))]
+    cursor.execute("\n".join(["create schema _collodb;", *scripts]))
+    cursor.execute(statements.text("storage/stamp_revision"), [current])
 
 
 def needs_upgrade(cursor: Cursor, path: Path) -> bool:
@@ -73,7 +72,6 @@ def install(cursor: Cursor, in_file: bool = True) -> None:
     cursor.execute(statements.text("storage/add_stop_lists"), [list(lists), list(lists.values())])
     cursor.execute("\n".join(_definitions()))
     if in_file:
-        cursor.execute(statements.text("storage/mark_listed"))
         views = [path.stem for path in _sources() if path.parent.name == "views"]
         wanted = cursor.execute(statements.text("storage/column_comments"), [views]).fetchall()
         cursor.execute("\n".join(statement for (statement,) in wanted))

@@ -1,12 +1,12 @@
 """What an index remembers about how it counts and reads, and the making of a new one."""
 
+import json
 import os
 import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from collodb.derived.counting import MAX_N
 from collodb.errors import ConflictError, StorageError, UsageError
 from collodb.storage import schema
 from collodb.storage.database import discard
@@ -15,6 +15,8 @@ from collodb.text import languages
 
 if TYPE_CHECKING:
     from collodb.text.tokenizer import Tokenizer
+
+MAX_N = 5
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,14 @@ class Settings:
     keep_case: bool = False
     normalize: str | None = None
     language: str | None = None
+    keep_markup: bool = False
+    distinct_sentences: bool = False
+    annotate: str | None = None
     root: str = ""
     relative_root: str = "."
     text_fields: list[str] = field(default_factory=list)
     id_field: str | None = None
+    field_types: dict[str, str] = field(default_factory=dict)
     stopwords: list[str] | None = None
     extra_stopwords: list[str] = field(default_factory=list)
 
@@ -44,10 +50,13 @@ class Settings:
 
     @classmethod
     def load(cls, session: Session) -> Self:
-        return cls(**session.row("storage/settings"))
+        row = session.row("storage/settings")
+        return cls(**row | {"field_types": json.loads(row["field_types"])})
 
     def save(self, session: Session) -> None:
-        session.run("storage/save_settings", **asdict(self))
+        session.run(
+            "storage/save_settings", **asdict(self) | {"field_types": json.dumps(self.field_types)}
+        )
 
     def changed(self, **wishes: Any) -> Self:
         """With each wish that is not None. "none" and "auto" clear their settings."""
@@ -66,7 +75,13 @@ class Settings:
         return replace(self, root=str(folder), relative_root=relative)
 
     def require_same_counts(self, other: "Settings", remedy: str) -> None:
-        names = ["max_n", "keep_case", "normalize", *(["language"] if self.normalize else [])]
+        names = [
+            "max_n",
+            "keep_case",
+            "normalize",
+            "distinct_sentences",
+            *(["language"] if self.normalize else []),
+        ]
         for name in names:
             ours, theirs = getattr(self, name), getattr(other, name)
             if ours != theirs:

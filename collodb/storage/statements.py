@@ -24,6 +24,13 @@ def text(name: str, /, **parts: str) -> str:
     return re.sub(r"\{(\w+)\}", lambda slot: parts.get(slot[1], slot[0]), _read(name))
 
 
+def chain(*steps: tuple[str, str]) -> str:
+    """One query from named ones, of which each may read those before it."""
+    *earlier, (_, last) = steps
+    named = ",\n".join(f"{name} as not materialized (\n{query}\n)" for name, query in earlier)
+    return f"with {named}\nfrom (\n{last}\n)"
+
+
 def literal(value: str) -> str:
     """A string for the few statements, such as ATTACH, that take no parameters."""
     return "'" + value.replace("'", "''") + "'"

@@ -2,12 +2,11 @@
 
 import pyarrow as pa
 
-from collodb.derived.counting import MAX_N
 from collodb.errors import UsageError
 from collodb.query import phrases
 from collodb.storage import statements
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
+from collodb.storage.settings import MAX_N, Settings
 from collodb.terms.elision import unelided
 
 IDS = ["w1", "w2", "w3", "w4", "w5"]

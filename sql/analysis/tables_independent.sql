@@ -1,9 +1,5 @@
 -- Trigrams by position, with the log-likelihood that takes all three words as independent.
-with placed as (
-    {tables}
-),
-
-trigrams as not materialized (
+with trigrams as not materialized (
     from _collodb.counts(1) where n = 3
 )
 

@@ -1,6 +1,9 @@
--- For each n, the pairs of first words, as one number, that cut its rows into slices of `$size`.
+-- For each n, the pairs of first words, as one number, that cut the runs from `$run` on into
+-- slices of `$size` rows.
 with sampled as (
-    select n, w1, w2 from _collodb.base where rowid % 1024 = 0
+    select n, w1, w2 from _collodb.base where $run = 0 and rowid % 1024 = 0
+    union all
+    select n, w1, w2 from _collodb.recent where run >= $run and rowid % 1024 = 0
     union all
     select n, w1, w2 from _collodb.pending where rowid % 1024 = 0
 ),

@@ -1,12 +1,3 @@
--- Signed rows that add up to the counts of one slice. A recent row gives its change to the base.
-with everything as (
-    select * exclude (base_freq, base_doc_freq)
-        replace (freq - base_freq as freq, doc_freq - base_doc_freq as doc_freq)
-    from _collodb.recent
-    union all
-    from _collodb.base
-    union all
-    from _collodb.pending
-)
-
-select * exclude (n) from everything where {slice};
+select w1, w2, w3, w4, w5, freq, doc_freq
+from _collodb.parts()
+where run >= $run and n = $n and _collodb.in_slice(w1, w2, $low, $high);

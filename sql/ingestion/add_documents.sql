@@ -1,5 +1,7 @@
 insert into _collodb.documents
-select doc, doc_id, [source], tokens, metadata, digest, text_digest, stamp, _collodb.next_commit()
+select
+    doc, doc_id, [source], tokens, language, metadata, digest, text_digest, stamp,
+    _collodb.next_commit()
 from temp.plan
 join lengths using (doc)
 order by doc;

@@ -1,15 +1,16 @@
 with lengths as (
-    select doc, sum(len(words) - len(list_filter(words, lambda id: id = 0))) as tokens
+    select doc, sum(len(list_filter(words, lambda id: id != 0))) as tokens
     from collodb._collodb.sentences
     group by doc
 )
 
 select
-    if(n = 1, 'the count of this word', format('the {}-grams that begin with this word', n)) as fault,
-    coalesce(word, '#' || w1) as subject
+    format('the {} of {}', replace(name, '_', ' '), if(subject = 0, 'the index', 'this word'))
+        as fault,
+    coalesce(word, '#' || subject) as subject
 from stored
-full join recounted using (n, w1)
-left join _collodb.words on id = w1
+full join recounted using (name, subject)
+left join _collodb.words on id = subject
 where stored.fingerprint is distinct from recounted.fingerprint or word is null
 union all
 select 'the length of this document', coalesce(doc_id, '#' || doc)

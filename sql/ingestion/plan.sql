@@ -78,8 +78,7 @@ texts as (
 
 select
     judged.* replace (if(is_duplicate and $dedupe, 'duplicate', action) as action),
-    (select coalesce(max(doc), 0) + 1 from _collodb.documents)
-        + ord - (select min(ord) from named) as doc
+    _collodb.next_doc() + ord - (select min(ord) from named) as doc
 from (
     select judged.*, action = 'add' and text_ord < ord and not is_empty as is_duplicate
     from judged

@@ -1,1 +1,4 @@
-update _collodb.documents set tokens = lengths.tokens from lengths where documents.doc = lengths.doc;
+update _collodb.documents
+set tokens = lengths.tokens, language = lengths.language
+from lengths
+where documents.doc = lengths.doc;

@@ -1,4 +1,4 @@
 create or replace view commits as
-from _collodb.commits;
+select * exclude (last_doc) from _collodb.commits;
 
 comment on view commits is 'One row a change to the documents.';

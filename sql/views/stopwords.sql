@@ -1,16 +1,10 @@
--- Two variables change the list for one connection, even a read-only one.
+-- A word that the corpus lacks is a stop word if its main language or the user lists it.
 create or replace view stopwords as
-with chosen as (
-    select
-        coalesce(getvariable('stopwords')::varchar[], settings.stopwords) as own,
-        list_concat(getvariable('extra_stopwords')::varchar[], extra_stopwords) as extra
-    from _collodb.settings
-)
-
-select word
-from _collodb.stop_lists
-where language = (select language from _collodb.language) and (select own is null from chosen)
-union
-select unnest(list_concat(own, extra)) from chosen;
+select distinct listed.word
+from _collodb.stop_words as listed
+left join (
+    from _collodb.lexicon(1) where key in (select word from _collodb.stop_lists)
+) as known on known.key = listed.word
+where coalesce(is_stop, language = (from _collodb.language));
 
 comment on view stopwords is 'One row a function word in force.';

@@ -1,8 +1,20 @@
 -- One row an n-gram that occurs `min_freq` times or more, with its words and its 2×2 table.
--- Unless `all_words`, those with a stop word or bare number at either end are left out.
+-- Unless `all_words`, those that are blocked are left out, and those with a bare number or mostly
+-- a stop word at either end, if they are not allowed.
 create or replace macro _collodb.phrases(min_freq, all_words) as table
-with known as materialized (
-    select id, word, freq, is_stop, all_words or not (is_stop or is_number) as may_end
+with decided as materialized (
+    select w1, w2, w3, w4, w5, is_allowed, [w1, w2, w3, w4, w5][n] as last_id
+    from _collodb.keys_of('_collodb.decisions')
+    join _collodb.decisions using (phrase)
+    where not all_words
+),
+
+known as materialized (
+    select
+        id, word, freq, is_stop,
+        if(is_number, freq, stop_freq) as stop_freq,
+        all_words or (stop_freq < freq and not is_number)
+            or id in (select unnest([w1, last_id]) from decided where is_allowed) as may_end
     from _collodb.lexicon(min_freq)
     where id > 0
 ),
@@ -24,27 +36,38 @@ prefixes as (
     join (values (3), (4), (5)) as lengths (n) on shorter.n = lengths.n - 1
     where lengths.n <= (select max_n from _collodb.settings)
         and (all_words or w1 not in (select id from known where not may_end))
+),
+
+ended as (
+    select grams.*, a.word as s1, z.word as s5, a.freq as first_freq, z.freq as right_freq
+    from grams
+    join known as a on a.id = w1 and a.may_end
+    join known as z on z.id = last_id and z.may_end
+    left join (from _collodb.open_phrases(known) where not all_words) using (w1, w2, w3, w4, w5)
+    left join (select * exclude (last_id) from decided) using (w1, w2, w3, w4, w5)
+    where all_words or coalesce(
+        is_allowed,
+        2 * least(greatest(a.stop_freq, z.stop_freq), grams.freq - coalesce(open_freq, 0)) < grams.freq
+    )
 )
 
 -- The planner leaves left joins in place, so they see only the rows that the ends let through.
 select
-    concat_ws(' ', a.word, b.word, c.word, d.word, z.word) as ngram,
+    concat_ws(' ', s1, b.word, c.word, d.word, s5) as ngram,
     string_split(ngram, ' ') as words,
-    grams.n,
-    grams.freq,
-    grams.doc_freq,
-    coalesce(prefixes.freq, a.freq) as left_freq,
-    z.freq as right_freq,
-    (select sum(freq)::bigint from _collodb.words) as total,
+    ended.n,
+    ended.freq,
+    ended.doc_freq,
+    coalesce(prefixes.freq, first_freq) as left_freq,
+    right_freq,
+    _collodb.total() as total,
     case when b.is_stop or c.is_stop or d.is_stop then 'compositional' else 'open' end as kind,
-    grams.w1, grams.w2, grams.w3, grams.w4, grams.w5,
-    a.word as s1, b.word as s2, c.word as s3, d.word as s4, z.word as s5
-from grams
-join known as a on a.id = grams.w1 and a.may_end
-join known as z on z.id = grams.last_id and z.may_end
-left join (from known, (values (3), (4), (5)) as t (n)) as b on b.n = grams.n and b.id = grams.w2
-left join (from known, (values (4), (5)) as t (n)) as c on c.n = grams.n and c.id = grams.w3
-left join (from known, (values (5)) as t (n)) as d on d.n = grams.n and d.id = grams.w4
+    ended.w1, ended.w2, ended.w3, ended.w4, ended.w5,
+    s1, b.word as s2, c.word as s3, d.word as s4, s5
+from ended
+left join (from known, (values (3), (4), (5)) as t (n)) as b on b.n = ended.n and b.id = ended.w2
+left join (from known, (values (4), (5)) as t (n)) as c on c.n = ended.n and c.id = ended.w3
+left join (from known, (values (5)) as t (n)) as d on d.n = ended.n and d.id = ended.w4
 left join prefixes
-    on prefixes.n = grams.n and prefixes.w1 = grams.w1
-    and prefixes.p2 = grams.p2 and prefixes.p3 = grams.p3 and prefixes.p4 = grams.p4;
+    on prefixes.n = ended.n and prefixes.w1 = ended.w1
+    and prefixes.p2 = ended.p2 and prefixes.p3 = ended.p3 and prefixes.p4 = ended.p4;

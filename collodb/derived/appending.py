@@ -1,0 +1,39 @@
+"""Appending many rows to a table."""
+
+import pyarrow as pa
+
+from collodb.storage.session import Session
+
+ROW_GROUP = 122_880
+
+
+class Appender:
+    """Gathers rows into whole row groups, which DuckDB writes in parallel and without copying."""
+
+    def __init__(self, session: Session, table: str, threads: int, **constants: int) -> None:
+        self.session, self.threads, self.constants = session, threads, constants
+        columns = "".join(f", ${name} as {name}" for name in constants)
+        self.insert = f"insert into _collodb.{table} by name select * {columns} from new_rows"
+        self.parts: list[pa.Table] = []
+        self.count = 0
+
+    def add(self, rows: pa.Table) -> None:
+        self.parts.append(rows)
+        self.count += len(rows)
+        size, groups = sum(p.nbytes for p in self.parts), sum(map(len, self.parts)) // ROW_GROUP
+        if size >= 256 << 20:
+            self.flush()
+        elif groups >= self.threads and size >= 16 << 20:
+            self.flush(groups // self.threads * self.threads * ROW_GROUP)
+
+    def flush(self, count: int | None = None) -> None:
+        if not self.parts:
+            return
+        rows = pa.concat_tables(self.parts)
+        count = len(rows) if count is None else count
+        self.parts = [rows.slice(count)] if count < len(rows) else []
+        if count:
+            groups = (
+                rows.slice(at, ROW_GROUP).combine_chunks() for at in range(0, count, ROW_GROUP)
+            )
+            self.session.execute(self.insert, new_rows=pa.concat_tables(groups), **self.constants)

@@ -1,0 +1,85 @@
+"""Everything that is derived, and the steps that go over all of it."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import pyarrow as pa
+
+from collodb.derived import blocks
+from collodb.derived.ledger import Change, Derived
+from collodb.derived.workers import Workers
+from collodb.storage.session import Session
+
+T = TypeVar("T")
+
+
+@cache
+def kinds() -> list[Derived]:
+    found = {}
+    for info in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        for value in vars(importlib.import_module(f"collodb.derived.{info.name}")).values():
+            if isinstance(value, Derived):
+                found[value.name] = value
+    return sorted(found.values(), key=lambda kind: kind.name != "counts")
+
+
+def tables() -> list[str]:
+    return ["runs", *(table for kind in kinds() for table in kind.tables)]
+
+
+def apply(session: Session, workers: Workers, change: Change) -> None:
+    for kind in kinds():
+        kind.apply(session, workers, change)
+
+
+def apply_stored(session: Session, workers: Workers, documents: str, sign: int) -> None:
+    """Add or subtract all that follows from the stored `doc`s of a relation."""
+    weighed = ((len(block.words), block) for block in blocks.stored(session, documents))
+    for group, is_last in grouped(weighed, workers.tokens):
+        max_n, tasks = group[0].max_n, [workers.keep(block) for block in group]
+        group.clear()
+        apply(session, workers, Change(tasks, sign, max_n, is_last))
+    describe(session, documents, sign)
+
+
+def describe(session: Session, documents: str, sign: int) -> None:
+    """Add or subtract what follows from the rows, but not the text, of the `doc`s of a relation."""
+    for kind in kinds():
+        kind.describe(session, documents, sign)
+
+
+def settle(session: Session, workers: Workers, everything: bool = False) -> None:
+    for kind in kinds():
+        kind.settle(session, workers, everything)
+
+
+def clear(session: Session) -> None:
+    """Forget all that is derived, and the words."""
+    session.execute("".join(f"delete from _collodb.{table};" for table in tables()))
+    session.execute("delete from _collodb.words where id > 0")
+
+
+def fingerprints(session: Session) -> pa.Table:
+    """Those of every kind, each under its `name`."""
+    found = {kind.name: kind.fingerprints(session) for kind in kinds()}
+    return pa.concat_tables(
+        rows.append_column("name", pa.repeat(name, len(rows))) for name, rows in found.items()
+    )
+
+
+def grouped(weighed: Iterable[tuple[int, T]], limit: int) -> Iterator[tuple[list[T], bool]]:
+    """Lists of items that weigh about `limit` together, and whether each list is the last."""
+    group: list[T] = []
+    size = 0
+    for weight, item in weighed:
+        if group and size + weight > limit:
+            yield group, False
+            group, size = [], 0
+        group.append(item)
+        size += weight
+    if group:
+        yield group, True

@@ -1,1 +1,0 @@
-insert into _collodb.{table} by name from new_rows;

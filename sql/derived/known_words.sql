@@ -1,0 +1,1 @@
+select place, id from wanted join _collodb.words using (word);

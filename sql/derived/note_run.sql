@@ -1,0 +1,1 @@
+insert into _collodb.runs values ($ledger, $run, $size);

@@ -1,0 +1,1 @@
+select run, size from _collodb.runs where ledger = $ledger;

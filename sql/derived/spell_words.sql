@@ -1,0 +1,1 @@
+select word from _collodb.words semi join wanted using (id) order by id;

@@ -1,0 +1,31 @@
+-- The rows of `counts(min_freq)` for the n-grams (n, w1, ..., w5) of a relation. With a floor of 2,
+-- those seen once are read only for n-grams that have changed and are not among the frequent.
+create or replace macro _collodb.counts_of(relation, min_freq) as table
+with frequent as materialized (
+    select n, w1, w2, w3, w4, w5, freq, doc_freq
+    from _collodb.base
+    semi join query_table(relation) using (n, w1, w2, w3, w4, w5)
+    where freq >= min_freq
+),
+
+changed as materialized (
+    select n, w1, w2, w3, w4, w5, freq, doc_freq
+    from _collodb.parts()
+    semi join query_table(relation) using (n, w1, w2, w3, w4, w5)
+    where run > 0
+)
+
+select n, w1, w2, w3, w4, w5, sum(freq)::bigint as freq, sum(doc_freq)::bigint as doc_freq
+from (
+    from frequent
+    union all
+    from changed
+    union all
+    from _collodb.base
+    semi join (
+        from changed anti join frequent using (n, w1, w2, w3, w4, w5)
+    ) using (n, w1, w2, w3, w4, w5)
+    where freq < min_freq
+)
+group by all
+having sum(freq) >= min_freq;

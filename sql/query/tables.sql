@@ -1,0 +1,3 @@
+select table_name, sql
+from duckdb_tables()
+where database_name = 'collodb' and schema_name = '_collodb';
