@@ -53,7 +53,7 @@ def wordings(rows: pa.Table) -> pa.Table:
 def set_aside(
     session: Session, found: Sequence[pa.Table], batches: Iterable[pa.Table], threads: int
 ) -> Iterator[pa.Table]:
-    """New sentences as they are to be stored, given their `wordings`. Their documents are listed."""
+    """New sentences as they are to be stored, given their `wordings`."""
     marked = session.table("derived/add_wordings", found=pa.concat_tables(found))
     return _muted(session, marked, batches, threads)
 

@@ -75,8 +75,6 @@ def _function_words() -> tuple[pa.StringArray, Ints, pa.StringArray]:
         own = bit(language)
         for word in languages.function_words(language):
             bits[word] = bits.get(word, 0) | own
-    acronyms = {
-        word for code in languages.languages() for word in languages.language(code).acronyms
-    }
+    acronyms = languages.in_any("acronyms")
     masks = np.array([*bits.values(), 0], np.int32)
     return pa.array(bits, pa.string()), masks, pa.array(acronyms, pa.string())

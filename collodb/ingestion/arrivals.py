@@ -12,6 +12,7 @@ from xxhash import xxh3_64_intdigest, xxh3_128_digest
 
 from collodb.derived.workers import Task
 from collodb.sources.batch import BadRow, Batch
+from collodb.sources.markup import plain_field
 from collodb.text import given
 from collodb.text.texts import Ints, Texts
 
@@ -51,11 +52,15 @@ class Arrival:
     """The encoding of all the texts, if it was begun before knowing which of them are new."""
 
 
-def prepare(batch: Batch) -> tuple[Header, Texts]:
+def prepare(batch: Batch, keep_markup: bool = False) -> tuple[Header, Texts]:
+    # A digest is of the text as it came, so that no change in how it is read makes it look new.
+    raw = [(text if isinstance(text, str) else given.write(text)).encode() for text in batch.texts]
+    text_digests = list(map(xxh3_128_digest, raw))
+    strips = batch.may_have_markup and not keep_markup
     texts = [
-        (text if isinstance(text, str) else given.write(text)).encode() for text in batch.texts
+        text if not isinstance(text, str) else _plain(text, data) if strips else data
+        for text, data in zip(batch.texts, raw, strict=True)
     ]
-    text_digests = list(map(xxh3_128_digest, texts))
     digests = map(xxh3_64_intdigest, map(bytes.__add__, text_digests, batch.metadata))
     documents = pa.table(
         {
@@ -66,7 +71,7 @@ def prepare(batch: Batch) -> tuple[Header, Texts]:
             "metadata": pa.array(batch.metadata, pa.string()),
             "digest": np.fromiter(digests, np.uint64, len(texts)),
             "text_digest": pa.array(text_digests, pa.binary()),
-            "is_empty": pa.array([not text or text.isspace() for text in texts], pa.bool_()),
+            "is_empty": pa.array([not text or text.isspace() for text in raw], pa.bool_()),
         }
     )
     joined = Texts.of(texts)
@@ -77,6 +82,11 @@ def prepare(batch: Batch) -> tuple[Header, Texts]:
     return header, joined
 
 
-def arrive(batches: Iterable[Batch]) -> Iterator[Arrival]:
+def _plain(text: str, data: bytes) -> bytes:
+    plain = plain_field(text)
+    return data if plain is text else plain.encode()
+
+
+def arrive(batches: Iterable[Batch], keep_markup: bool = False) -> Iterator[Arrival]:
     for batch in batches:
-        yield Arrival(*prepare(batch))
+        yield Arrival(*prepare(batch, keep_markup))

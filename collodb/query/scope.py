@@ -30,7 +30,7 @@ def scoped(session: Session, where: str | None = None) -> Iterator[None]:
 @contextmanager
 def current_views(session: Session) -> Iterator[None]:
     """Use this release's views. If another installed the file's, a reader cannot replace them."""
-    if schema.is_current(session.cursor):
+    if session.has_current_views():
         yield
     else:
         with session.attached() as catalog:

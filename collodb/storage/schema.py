@@ -86,9 +86,12 @@ def _sources() -> dict[Path, str]:
 
 @cache
 def _digest() -> str:
-    lists = [path.read_text("utf-8") for path in sorted(languages.LISTS.glob("*.txt"))]
     major = duckdb.__version__.partition(".")[0]  # what one parses, another may not bind
-    texts = [*_sources().values(), *lists, statements.text("storage/column_comments")]
+    texts = [
+        *_sources().values(),
+        languages.fingerprint(),
+        statements.text("storage/column_comments"),
+    ]
     return xxhash.xxh3_64_hexdigest("".join([*texts, major]).encode())
 
 
