@@ -27,6 +27,12 @@ def write(path, documents):
     return path
 
 
+def pieces(documents, size):
+    for row in documents:
+        for nth, text in enumerate(re.findall(rf"(?:\S+\s*){{1,{size}}}", row["text"])):
+            yield row | {"id": f"{row['id']}/{nth * size}", "text": text}
+
+
 class Corpora:
     def __init__(self, shared, work):
         self.shared, self.work = Path(shared), Path(work)
@@ -42,17 +48,15 @@ class Corpora:
 
     def short(self):
         """Both sets of novels, cut into documents of 200 words."""
+        novels = (row for name in SOURCES[1:] for row in rows(self.plain(name)))
+        return write(
+            self.work / "short.jsonl",
+            ({"id": p["id"], "text": p["text"]} for p in pieces(novels, 200)),
+        )
 
-        def pieces():
-            for row in (row for name in SOURCES[1:] for row in rows(self.plain(name))):
-                words = re.findall(r"\S+\s*", row["text"])
-                for start in range(0, len(words), 200):
-                    yield {
-                        "id": f"{row['id']}/{start}",
-                        "text": "".join(words[start : start + 200]),
-                    }
-
-        return write(self.work / "short.jsonl", pieces())
+    def many(self, millions):
+        """A large corpus in documents of 340 words, of which 70M words make over 200,000."""
+        return write(self.work / f"many{millions}M.jsonl", pieces(rows(self.large(millions)), 340))
 
     def folder(self):
         """The speeches, one file each."""

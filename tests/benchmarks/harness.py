@@ -78,6 +78,7 @@ class Bench:
         parser.add_argument(
             "--polars-corpus", default=sys.executable, help="the Python that has it"
         )
+        parser.add_argument("--old", default=sys.executable, help="the Python that has 1.0.0")
         parser.add_argument("--runs", type=int, default=3)
         parser.add_argument("--only", nargs="+", choices=self.sections, default=self.sections)
         self.args = parser.parse_args()
