@@ -135,9 +135,12 @@ class Connection:
                     with suppress(duckdb.Error):
                         self.cursor.rollback()
 
-    def require_select(self, sql: str) -> None:
+    def require_select(self, sql: str, parameters: bool = True) -> set[str]:
+        """Refuse SQL that does more than read. Give the names that it uses as columns."""
         with self._translating():
-            readonly.require(self.cursor, sql, confined=self._limits is not None)
+            if not parameters and any(s.named_parameters for s in self.cursor.extract_statements(sql)):
+                raise QueryError("It cannot take parameters. Write the value in place of ? or $name.")
+            return readonly.require(self.cursor, sql, confined=self._limits is not None)
 
     def _watched(self) -> AbstractContextManager[None]:
         if self.database.is_inherited:

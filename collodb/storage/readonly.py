@@ -34,8 +34,8 @@ _ONLY_READING = (
 )
 
 
-def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> None:
-    """Refuse anything but one statement that only reads."""
+def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> set[str]:
+    """Refuse anything but one statement that only reads. Give the names that it uses as columns."""
     found = cursor.extract_statements(sql)
     if [statement.type for statement in found] != [duckdb.StatementType.SELECT]:
         raise QueryError(_ONLY_READING)
@@ -48,7 +48,7 @@ def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> None
         raise QueryError("The statement is nested too deeply. Simplify it.") from error
     if tree["error"]:
         raise QueryError(_ONLY_READING)
-    tables = set()
+    tables, names = set(), set()
     for node in _nodes(tree):
         kind = node.get("type")
         if isinstance(kind, str) and kind.endswith("_NODE") and kind not in _QUERIES:
@@ -58,6 +58,9 @@ def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> None
             _check_table_function(cursor, node["function"], confined)
         elif confined and kind == "FUNCTION" and id(node) not in tables:
             _check_size(node)
+        elif kind == "COLUMN_REF":
+            names.update(map(str.lower, node["column_names"]))
+    return names
 
 
 def _check_table_function(cursor: duckdb.DuckDBPyConnection, call: Node, confined: bool) -> None:

@@ -1,1 +1,0 @@
-select distinct unnest(json_keys(metadata)) as field from _collodb.documents order by field;
