@@ -70,13 +70,18 @@ class Workers:
     def stop(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    @contextmanager
-    def running(self, session: Session) -> Iterator[None]:
-        """Hold DuckDB to its share of the threads and memory, and stop the threads after."""
+    @property
+    def limits(self) -> dict[str, object]:
+        """DuckDB's share of the threads and memory."""
         limits: dict[str, object] = {"memory_limit": f"{self.memory // 5}B"}
         if self.writers != self.cores:  # setting it at all restarts DuckDB's threads
             limits["threads"] = self.writers
-        with session.limited(**limits):
+        return limits
+
+    @contextmanager
+    def running(self, session: Session) -> Iterator[None]:
+        """Hold DuckDB to its share, and stop the threads after."""
+        with session.limited(**self.limits):
             try:
                 yield
             finally:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from collodb.index.base import Base, PathLike, Words
+from collodb.index.base import Base, PathLike, Words, strings
 from collodb.index.operations import Argument, Option, operation
 from collodb.index.options import (
+    Annotate,
+    DistinctSentences,
     KeepCase,
+    KeepMarkup,
     Language,
     MaxN,
     MemoryLimit,
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
 
     from collodb.storage.backup import Backup
 
+Progress = Callable[[int, int | None], None]
+
 
 class Upkeep(Base):
     @operation("upkeep", "news.duckdb", sideways=True)
@@ -32,6 +37,26 @@ class Upkeep(Base):
 
         with self._reading(where) as session:
             return info(session)
+
+    @operation("upkeep", "news.duckdb --limit 3")
+    def fields(
+        self,
+        *,
+        where: Where = None,
+        limit: Annotated[int, Option("How many values of each field; 0 for all.", least=0)] = 5,
+        field_type: Annotated[
+            Sequence[str] | str | None,
+            Option("Pin a field's type, as in date=date-dmy.", "NAME=TYPE", writes=True),
+        ] = None,
+    ) -> pa.Table:
+        """List the metadata fields, with their types, ranges and commonest values."""
+        from collodb.query import fields, overview
+
+        with self._session() as session:
+            if field_type:
+                fields.pin(session, strings([field_type]))
+            with session.reading():
+                return overview.describe(session, where, limit)
 
     @operation("upkeep", "news.duckdb --add boilerplate.txt")
     def stopwords(
@@ -72,8 +97,12 @@ class Upkeep(Base):
         keep_case: KeepCase = None,
         normalize: Normalize = None,
         language: Language = None,
+        distinct_sentences: DistinctSentences = None,
+        annotate: Annotate = None,
         threads: Threads = None,
         memory_limit: MemoryLimit = None,
+        scheduler: Annotated[Any, Option("Count on a Dask cluster.", "ADDRESS", local=True)] = None,
+        progress: Progress | None = None,
     ) -> None:
         """Recount the stored documents with other settings.
 
@@ -83,8 +112,15 @@ class Upkeep(Base):
         from collodb.ingestion.rebuild import rebuild
 
         wishes = {"max_n": max_n, "keep_case": keep_case, "normalize": normalize}
+        wishes |= {"language": language, "distinct_sentences": distinct_sentences}
+        if scheduler is None:
+            workers = Workers(threads, memory_limit)
+        else:
+            from collodb.ingestion.cluster import Cluster
+
+            workers = Cluster(scheduler, self.wait, threads, memory_limit)
         with self._session() as session:
-            rebuild(session, Workers(threads, memory_limit), wishes | {"language": language})
+            rebuild(session, workers, wishes | {"annotate": annotate}, progress)
 
     @operation(
         "upkeep",
@@ -119,12 +155,12 @@ class Upkeep(Base):
         busy="Upgrading",
         done="The index has the current format.",
     )
-    def upgrade(self, *, progress: Callable[[int, int | None], None] | None = None) -> None:
+    def upgrade(self, *, keep_markup: KeepMarkup = None, progress: Progress | None = None) -> None:
         """Bring an index from an earlier release to the current format."""
-        with self._session() as session, session.reserved(progress):
-            if not session.has_current_views():
-                with session.writing():
-                    pass
+        from collodb.ingestion.upgrade import upgrade
+
+        with self._session() as session:
+            upgrade(session, bool(keep_markup), progress)
 
     @operation(
         "upkeep", "news.duckdb", only="cli", busy="Checking", done="The counts equal a recount."

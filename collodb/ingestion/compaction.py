@@ -2,14 +2,17 @@
 
 from collodb.derived import kinds
 from collodb.derived.workers import Workers
-from collodb.storage.database import CATALOG
+from collodb.ingestion.resuming import Store
+from collodb.storage.copying import copied
 from collodb.storage.session import Session
 
 
 def compact(session: Session, workers: Workers) -> None:
     with session.reserved():
-        kinds.settle(session, workers, everything=True)
-        with session.writing():
-            session.run("ingestion/drop_unused_words")
-        with session.replacing() as draft, session.attached(draft) as catalog:
-            session.run("ingestion/copy", {"source": CATALOG, "target": catalog})
+        with session.holding(write=True, aside=True):
+            kinds.settle(session, workers, everything=True)
+            with session.writing():
+                session.run("ingestion/drop_unused_words")
+        with session.replacing() as draft, copied(session, draft):
+            pass
+        Store(session.path).clear()

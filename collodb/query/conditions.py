@@ -4,11 +4,9 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from collodb.errors import LimitError, QueryError, UsageError
@@ -56,44 +54,6 @@ def field_type(session: Session, name: str) -> str:
     """The SQL type of a field's column."""
     kind = load(session)[name.lower()].type
     return SQL_TYPES.get(kind, kind)
-
-
-def describe(session: Session, where: str | None = None, limit: int = 10) -> pa.Table:
-    """One row a field: its type, range and commonest values."""
-
-    def scan() -> pa.Table:
-        if where is not None:
-            choose(session, where, "described")
-        documents = "_collodb.documents" if where is None else "described"
-        session.run("derived/field_values", documents=documents)
-        rows = [row for field in load(session).values() for row in _describe(session, field, limit)]
-        return pa.Table.from_pylist(rows, _DESCRIPTION)
-
-    return session.remembered(("described", limit), scan) if where is None else scan()
-
-
-_DESCRIPTION = pa.schema(
-    {"field": pa.string(), "type": pa.string(), "documents": pa.int64(), "misfits": pa.int64()}
-    | {"min": pa.string(), "max": pa.string()}
-    | {"values": pa.list_(pa.struct({"value": pa.string(), "documents": pa.int64()}))}
-)
-
-
-def _describe(session: Session, field: Field, limit: int) -> list[dict[str, Any]]:
-    session.execute(
-        "create or replace temp table typed_values as "
-        f"select {field.typed(session, 'raw')} as value, documents "
-        "from (select value as raw, documents from temp.field_values "
-        "where value != '' and list_contains($spellings, field))",
-        spellings=field.spellings,
-    )
-    counts = session.row("query/count_values")
-    if not counts["documents"]:
-        return []
-    if field.type == "list":
-        session.run("query/unnest_values")
-    common = session.row("query/common_values", limit=limit or 2**62)
-    return [{"field": field.name, "type": field.type, **counts, **common}]
 
 
 @contextmanager

@@ -1,13 +1,14 @@
 """Metadata fields as typed columns. A field has the type of the great majority of its values."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pyarrow as pa
 
 from collodb.derived import dates
-from collodb.derived.fields import CLOCK, ISO, NUMBERS, day_text, matches
+from collodb.derived.fields import CLOCK, ISO, NUMBERS, day_text, matches, pins
+from collodb.errors import UsageError
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.storage.statements import identifier, literal
@@ -104,7 +105,9 @@ class Field:
             return self._number(value)
         if self.may_have_misfits and self.type in ("date", "timestamp"):
             return f"({self._moment(session, value)})::{kind}"
-        return f"try_cast({raw if self.type != 'date' else f'try_cast({raw} as timestamp)'} as {kind})"
+        return (
+            f"try_cast({raw if self.type != 'date' else f'try_cast({raw} as timestamp)'} as {kind})"
+        )
 
     def _number(self, value: str) -> str:
         is_comma = self.pin == "decimal-comma" or (
@@ -162,11 +165,11 @@ def load(session: Session) -> dict[str, Field]:
     """The fields, by their names in lower case."""
 
     def read() -> dict[str, Field]:
-        pins = {name.lower(): pin for name, pin in Settings.load(session).field_types.items()}
+        pinned = Settings.load(session).field_types
         found: dict[str, Field] = {}
         for row in session.execute("from _collodb.field_kinds order by all").to_pylist():
             key = row["field"].lower()
-            pin = None if pins.get(key) == "auto" else pins.get(key)
+            pin = None if pinned.get(key) == "auto" else pinned.get(key)
             entry = found.setdefault(key, Field(pin=pin))
             entry.kinds[row["kind"]] += row["documents"]
             if row["field"] not in entry.spellings:
@@ -174,3 +177,15 @@ def load(session: Session) -> dict[str, Field]:
         return found
 
     return session.remembered("fields", read)
+
+
+def pin(session: Session, wishes: list[str]) -> None:
+    """Save the types that `--field-type` asks for."""
+    wanted = pins(wishes)
+    with session.writing():
+        settings, known = Settings.load(session), load(session)
+        if unknown := wanted.keys() - known.keys() - settings.field_types.keys():
+            names = ", ".join(field.name for field in known.values()) or "none"
+            raise UsageError(f"No document has a field {min(unknown)!r}. The fields are: {names}")
+        types = {name: t for name, t in (settings.field_types | wanted).items() if t != "auto"}
+        replace(settings, field_types=types).save(session)

@@ -138,8 +138,12 @@ class Connection:
     def require_select(self, sql: str, parameters: bool = True) -> set[str]:
         """Refuse SQL that does more than read. Give the names that it uses as columns."""
         with self._translating():
-            if not parameters and any(s.named_parameters for s in self.cursor.extract_statements(sql)):
-                raise QueryError("It cannot take parameters. Write the value in place of ? or $name.")
+            if not parameters and any(
+                s.named_parameters for s in self.cursor.extract_statements(sql)
+            ):
+                raise QueryError(
+                    "It cannot take parameters. Write the value in place of ? or $name."
+                )
             return readonly.require(self.cursor, sql, confined=self._limits is not None)
 
     def _watched(self) -> AbstractContextManager[None]:

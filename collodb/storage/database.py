@@ -19,7 +19,6 @@ import duckdb
 
 from collodb.errors import StorageError
 from collodb.storage import pvalues, spill
-from collodb.storage.drafts import discard as discard
 from collodb.storage.statements import literal
 
 CATALOG = "collodb"

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import pkgutil
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import Context
@@ -19,6 +20,7 @@ log = logging.getLogger("collodb")
 
 Value = TypeVar("Value")
 Progress = Callable[[int, int | None], None]
+Converter = Callable[["Session", Path], None]
 
 _memos: dict[Path, tuple[Hashable, dict[Hashable, Any]]] = {}
 
@@ -64,8 +66,13 @@ class Session(Connection):
         finally:
             self.access.leave()
 
+    def is_older(self) -> bool:
+        """Whether the next write will upgrade the file. Not for use inside a hold."""
+        with self.as_stored():
+            return self._is_older()
+
     @contextmanager
-    def reserved(self, progress: Progress | None = None) -> Iterator[None]:
+    def reserved(self, convert: Converter | None = None) -> Iterator[None]:
         """Read, and keep other writers out. Readers go on. An older format is upgraded first."""
         if self.access.lock.is_held and self._readers:
             with self.reading():
@@ -76,7 +83,7 @@ class Session(Connection):
             if self._enter_file():
                 with self.replacing() as draft:
                     log.warning("Upgrading %s to format %s.", self.path, schema.revisions()[-1])
-                    _convert(self.path, draft, progress)
+                    self._convert(draft, convert)
                 older.forget(self.path)
             self._readers += 1
             try:
@@ -150,9 +157,12 @@ class Session(Connection):
         self._source = self.access
         self.access.enter()
         self.cursor.execute(f"use {CATALOG}")
-        is_older = self._recall("older", lambda: schema.needs_upgrade(self.cursor, self.path))
+        is_older = self._is_older()
         self.use(self.catalog)
         return is_older
+
+    def _is_older(self) -> bool:
+        return self._recall("older", lambda: schema.needs_upgrade(self.cursor, self.path))
 
     def _enter(self) -> None:
         if self._enter_file():
@@ -181,7 +191,7 @@ class Session(Connection):
                         *(self.path, path.parent),
                     )
                     with drafts.replacing(path) as draft:
-                        _convert(self.path, draft, None)
+                        self._convert(draft)
         return copy
 
     @property
@@ -209,8 +219,11 @@ class Session(Connection):
             memo[key] = compute()
         return memo[key]
 
-
-def _convert(source: Path, draft: Path, progress: Progress | None) -> None:
-    from collodb.storage.upgrade import convert  # with Alembic, which is slow to load
-
-    Context().run(convert, source, draft, progress)  # outside any confinement
+    def _convert(self, draft: Path, convert: Converter | None = None) -> None:
+        # The one call upwards: an upgrade recounts, which takes all of ingestion.
+        convert = convert or pkgutil.resolve_name("collodb.ingestion.upgrade:convert")
+        limits, self._limits = self._limits, None  # no request's time would be enough
+        try:
+            Context().run(convert, self, draft)
+        finally:
+            self._limits = limits

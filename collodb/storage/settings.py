@@ -2,14 +2,12 @@
 
 import json
 import os
-import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from collodb.errors import ConflictError, StorageError, UsageError
-from collodb.storage import schema
-from collodb.storage.database import discard
+from collodb.storage import drafts, schema
 from collodb.storage.session import Session
 from collodb.text import languages
 
@@ -106,27 +104,14 @@ def create(session: Session, settings: Settings) -> None:
         return
     if not path.parent.is_dir():
         raise StorageError(f"Cannot create {path}: its folder does not exist.")
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
-    try:
-        with session.attached(draft) as catalog:
+    with session.access.reserving():
+        if path.exists():
+            return
+        with drafts.replacing(path) as draft, session.attached(draft) as catalog:
             session.use(catalog)
-            schema.create_tables(session.cursor)
             session.cursor.begin()
+            schema.create_tables(session.cursor)
             settings.save(session)
             schema.install(session.cursor)
             session.cursor.commit()
             session.cursor.checkpoint()
-        if not path.exists():
-            # The log of a deleted index must not be replayed into this one.
-            Path(f"{path}.wal").unlink(missing_ok=True)
-            _publish(draft, path)
-    finally:
-        discard(draft)
-
-
-def _publish(draft: Path, path: Path) -> None:
-    try:
-        os.link(draft, path)  # unlike a rename, it cannot overwrite a rival's new index
-    except OSError:
-        if not path.exists():
-            draft.rename(path)

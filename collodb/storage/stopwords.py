@@ -1,13 +1,15 @@
 """The user's own stop words, for one query or saved in the index."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from collodb.errors import SourceError
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
+from collodb.storage.settings import MAX_N, Settings
+from collodb.text.spelling import fold
 
 Words = str | os.PathLike[str] | Iterable[str]
 
@@ -16,7 +18,7 @@ def use(session: Session, stopwords: Words | None, extra_stopwords: Words | None
     """Change the list for this session alone."""
     for name, words in (("stopwords", stopwords), ("extra_stopwords", extra_stopwords)):
         if words is not None:
-            session.run("storage/set_variable", {"name": name}, value=_read(words))
+            session.execute(f"set variable {name} = $value::varchar[]", value=_read(words))
 
 
 def save(
@@ -35,9 +37,7 @@ def save(
 
 
 def _read(words: Words) -> list[str]:
-    from collodb.text.languages import parse_words
-    from collodb.text.words import fold
-
+    """Words, and phrases with single spaces. In a file, a line or a comma ends each."""
     if isinstance(words, str | os.PathLike):
         try:
             text = Path(words).read_text("utf-8-sig")
@@ -45,5 +45,9 @@ def _read(words: Words) -> list[str]:
             raise SourceError(
                 f"Cannot read stop words from {words}: {error}. Give a UTF-8 file of words."
             ) from error
-        words = parse_words(text.replace(",", " ").replace(";", " ").replace('"', " "))
-    return sorted({fold(word) for word in words})
+        words = re.split('[\n\t,;"]', re.sub("#.*", "", text))
+    entries = set()
+    for parts in ([fold(word) for word in entry.split()] for entry in words):
+        # No n-gram is longer, so a longer line can only be meant as a list.
+        entries.update([" ".join(parts)] if 0 < len(parts) <= MAX_N else parts)
+    return sorted(entries)

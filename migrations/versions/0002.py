@@ -11,7 +11,31 @@ revision = "0002"
 down_revision = "0001"
 
 
+# The tables whose rows stay, each with its new columns. The others are left empty, to be recounted.
+KEPT = {
+    "settings": "false as keep_markup, false as distinct_sentences, '{}' as field_types",
+    "commits": "(select coalesce(max(doc), 0) from temp.old_documents) as last_doc",
+    "documents": "null as language",
+    "removals": "",
+}
+
+PRIVATE = """
+select format('drop view _collodb."{}"', view_name)
+from duckdb_views() where database_name = current_database() and schema_name = '_collodb'
+union
+select format('drop macro {} _collodb."{}"', if(function_type = 'macro', '', 'table'), function_name)
+from duckdb_functions() where database_name = current_database() and schema_name = '_collodb'
+"""
+
+
 def upgrade() -> None:
-    op.execute("drop table _collodb.spellings")
+    run = op.get_bind().exec_driver_sql
+    for statement in run(PRIVATE).scalars().all():
+        run(statement)
+    run("drop table _collodb.spellings")
+    for table in KEPT:
+        run(f"create temp table old_{table} as from _collodb.{table}")
     for path in sorted(Path(__file__).with_suffix("").glob("*.sql")):
-        op.get_bind().exec_driver_sql(path.read_text("utf-8"))
+        run(path.read_text("utf-8"))
+    for table, added in KEPT.items():
+        run(f"insert into _collodb.{table} by name select *, {added} from temp.old_{table}")

@@ -11,6 +11,7 @@ commonest as (
 )
 
 select
+    (select count(*) from totals) as "distinct",
     (select min(value)::varchar from totals) as min,
     (select max(value)::varchar from totals) as max,
     coalesce(

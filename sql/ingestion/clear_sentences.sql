@@ -1,1 +1,0 @@
-delete from _collodb.sentences where doc between $low and $high;

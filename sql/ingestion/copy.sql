@@ -1,2 +1,0 @@
-copy from database {source} to {target};
-checkpoint {target};
