@@ -4,7 +4,6 @@ import logging
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,13 +37,12 @@ def rebuild(
     with workers.running(session), session.reserved():
         before = Settings.load(session)
         settings, store = before.changed(**wishes), Store(session.path)
-        if model := wishes.get("annotate"):
-            settings = replace(
-                settings, annotate=None if model == "none" else models.located(model)
-            )
+        is_annotating = bool(wishes.get("annotate") and settings.annotate)
+        if is_annotating:
+            settings = settings.changed(annotate=models.located(wishes["annotate"]))
         # Analyses that are stored stay, so that a change of other settings needs no model.
         pieces = _pieces(session, keep_analyses=settings.annotate == before.annotate)
-        if wishes.get("annotate") and settings.annotate:
+        if is_annotating:
             counting = settings.keep_case, settings.normalize, settings.language
             tokenizer = Tokenizer(*counting, settings.annotate, workers.width)
             parts = _annotated(workers, pieces, tokenizer, store)

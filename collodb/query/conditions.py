@@ -106,7 +106,8 @@ def _documents(session: Session, named: set[str], used: dict[str, Field]) -> str
             stand_in = f"try_cast(_built_in_{key} as {SQL_TYPES.get(field.type, field.type)})"
             columns[key] = f"if(coalesce(_field_{number}, '') = '', {stand_in}, {columns[key]})"
     outer = "".join(f", {column} as {identifier(name)}" for name, column in columns.items())
-    return f"select _doc, _tokens{outer} from (select {', '.join(inner)} from _collodb.documents as stored)"
+    raw = f"select {', '.join(inner)} from _collodb.documents as stored"
+    return f"select _doc, _tokens{outer} from ({raw})"
 
 
 def _explain(session: Session, field: Field) -> None:
@@ -148,9 +149,9 @@ def _explain(session: Session, field: Field) -> None:
 
 
 def _misfits(session: Session, field: Field) -> tuple[int, str]:
+    found = f"select {field.raw} as raw, count(*) as documents from _collodb.documents group by 1"
     (row,) = session.execute(
         "select coalesce(sum(documents), 0)::bigint as count, min(raw) as example "
-        f"from (select {field.raw} as raw, count(*) as documents from _collodb.documents group by 1) "
-        f"where trim(raw) != '' and ({field.typed(session, 'raw')}) is null"
+        f"from ({found}) where trim(raw) != '' and ({field.typed(session, 'raw')}) is null"
     ).to_pylist()
     return row["count"], row["example"]

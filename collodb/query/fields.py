@@ -1,7 +1,7 @@
 """Metadata fields as typed columns. A field has the type of the great majority of its values."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pyarrow as pa
@@ -105,9 +105,7 @@ class Field:
             return self._number(value)
         if self.may_have_misfits and self.type in ("date", "timestamp"):
             return f"({self._moment(session, value)})::{kind}"
-        return (
-            f"try_cast({raw if self.type != 'date' else f'try_cast({raw} as timestamp)'} as {kind})"
-        )
+        return f"try_cast({raw} as {kind})"
 
     def _number(self, value: str) -> str:
         is_comma = self.pin == "decimal-comma" or (
@@ -169,8 +167,7 @@ def load(session: Session) -> dict[str, Field]:
         found: dict[str, Field] = {}
         for row in session.execute("from _collodb.field_kinds order by all").to_pylist():
             key = row["field"].lower()
-            pin = None if pinned.get(key) == "auto" else pinned.get(key)
-            entry = found.setdefault(key, Field(pin=pin))
+            entry = found.setdefault(key, Field(pin=pinned.get(key)))
             entry.kinds[row["kind"]] += row["documents"]
             if row["field"] not in entry.spellings:
                 entry.spellings.append(row["field"])
@@ -187,5 +184,4 @@ def pin(session: Session, wishes: list[str]) -> None:
         if unknown := wanted.keys() - known.keys() - settings.field_types.keys():
             names = ", ".join(field.name for field in known.values()) or "none"
             raise UsageError(f"No document has a field {min(unknown)!r}. The fields are: {names}")
-        types = {name: t for name, t in (settings.field_types | wanted).items() if t != "auto"}
-        replace(settings, field_types=types).save(session)
+        settings.changed(field_types=wanted).save(session)

@@ -43,8 +43,7 @@ class Settings:
             raise UsageError(f"--normalize must be stem, lemma or none, not {self.normalize!r}.")
         if self.normalize and not self.language:
             raise UsageError("--normalize needs --language, as in --language en.")
-        if self.language:
-            languages.function_words(self.language)
+        languages.pinned(self.language)
 
     @classmethod
     def load(cls, session: Session) -> Self:
@@ -59,9 +58,11 @@ class Settings:
     def changed(self, **wishes: Any) -> Self:
         """With each wish that is not None. "none" and "auto" clear their settings."""
         given = {name: wish for name, wish in wishes.items() if wish is not None}
-        for name, clear in (("normalize", "none"), ("language", "auto")):
+        for name, clear in (("normalize", "none"), ("language", "auto"), ("annotate", "none")):
             if given.get(name) == clear:
                 given[name] = None
+        types = self.field_types | given.get("field_types", {})
+        given["field_types"] = {name: kind for name, kind in types.items() if kind != "auto"}
         return replace(self, **given)
 
     def rooted(self, index_path: Path, root: str | os.PathLike[str] | None) -> Self:
@@ -73,13 +74,15 @@ class Settings:
         return replace(self, root=str(folder), relative_root=relative)
 
     def require_same_counts(self, other: "Settings", remedy: str) -> None:
-        names = [
-            "max_n",
-            "keep_case",
-            "normalize",
-            "distinct_sentences",
-            *(["language"] if self.normalize else []),
-        ]
+        if self.keep_markup != other.keep_markup:
+            raise ConflictError(
+                f"The index {'keeps' if self.keep_markup else 'strips'} markup, which is settled "
+                "when it is made. For the other way, ingest the sources into a new index."
+            )
+        names = ["max_n", "keep_case", "normalize", "distinct_sentences", "annotate"]
+        folds_turkish = {"tr" in languages.pinned(one.language) for one in (self, other)}
+        if self.normalize or any(folds_turkish):
+            names.append("language")
         for name in names:
             ours, theirs = getattr(self, name), getattr(other, name)
             if ours != theirs:

@@ -23,8 +23,9 @@ PRIVATE = """
 select format('drop view _collodb."{}"', view_name)
 from duckdb_views() where database_name = current_database() and schema_name = '_collodb'
 union
-select format('drop macro {} _collodb."{}"', if(function_type = 'macro', '', 'table'), function_name)
-from duckdb_functions() where database_name = current_database() and schema_name = '_collodb'
+select format('drop macro {} _collodb."{}"', kind, function_name)
+from (select *, if(function_type = 'macro', '', 'table') as kind from duckdb_functions())
+where database_name = current_database() and schema_name = '_collodb'
 """
 
 

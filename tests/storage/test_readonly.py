@@ -73,6 +73,7 @@ def test_a_confined_call_reads_no_file(built, kept):
 
 def test_a_confined_call_can_write(built, tmp_path):
     with Confinement(seconds=None):
+        assert collodb.Index(tmp_path / "fresh.duckdb").add("red wine").added == 1
         index = collodb.Index(shutil.copy(built.path, tmp_path))
         assert index.remove(where="year = 2001").removed
 
