@@ -9,12 +9,14 @@ import duckdb
 import xxhash
 
 from collodb.errors import StorageError
-from collodb.storage import statements
+from collodb.storage import language_views, statements
 from collodb.text import languages
 
 Cursor = duckdb.DuckDBPyConnection
 
 VERSIONS = statements.resource("migrations") / "versions"
+
+_DEFINED = re.compile(r"create or replace (view|macro) ([\w.]+)")
 
 
 def revisions() -> list[str]:
@@ -70,6 +72,7 @@ def is_current(cursor: Cursor) -> bool:
 def install(cursor: Cursor, in_file: bool = True) -> None:
     lists = {code: " ".join(languages.function_words(code)) for code in languages.languages()}
     cursor.execute(statements.text("storage/add_stop_lists"), [list(lists), list(lists.values())])
+    cursor.execute(language_views.definitions())
     cursor.execute("\n".join(_definitions()))
     if in_file:
         views = [path.stem for path in _sources() if path.parent.name == "views"]
@@ -97,12 +100,13 @@ def _digest() -> str:
 
 @cache
 def _definitions() -> list[str]:
-    """Each view and macro after those that it names. A file is named for what it defines."""
+    """Each view and macro after those that it names."""
+    codes = {path: re.sub("--.*", "", source) for path, source in _sources().items()}
+    homes = {key: path for path, code in codes.items() for key in _DEFINED.findall(code)}
     order: TopologicalSorter[Path] = TopologicalSorter()
-    for path, source in _sources().items():
-        code = re.sub("--.*", "", source)
-        macros = set(re.findall(r"(\w+)\(", code))
-        views = set(re.findall(r"(?:from|join) (?:_collodb\.)?(\w+)", code))
-        needs = [p for p in _sources() if p.stem in (views if p.parent.name == "views" else macros)]
-        order.add(path, *(other for other in needs if other != path))
+    for path, code in codes.items():
+        macros = [("macro", name) for name in re.findall(r"([\w.]+)\(", code)]
+        views = re.findall(r"(?:from|join)\s+([\w.]+)", code) + re.findall(r"_collodb\.\w+", code)
+        needs = {homes.get(key) for key in [*macros, *(("view", name) for name in views)]}
+        order.add(path, *sorted(other for other in needs if other and other != path))
     return [_sources()[path] for path in order.static_order()]

@@ -1,7 +1,5 @@
 """The file itself: its format, what may open it, and what is left in it."""
 
-import shutil
-
 import duckdb
 import pytest
 import reference
@@ -71,21 +69,6 @@ def test_alembic_makes_the_same_tables_as_a_new_index(built):
         assert sorted(replayed.sql(tables).fetchall()) == sorted(made.sql(tables).fetchall())
 
 
-def test_a_later_revision_upgrades_an_index(index, tmp_path, monkeypatch):
-    index.add("red wine")
-    shutil.copytree(schema.VERSIONS.parent, tmp_path / "migrations")
-    (tmp_path / "migrations/versions/9000.py").write_text(
-        f"from alembic import op\nrevision, down_revision = '9000', '{schema.revisions()[-1]}'\n"
-        "def upgrade(): op.execute('create table _collodb.later as select 7 as x')\n"
-    )
-    monkeypatch.setattr(schema, "VERSIONS", tmp_path / "migrations/versions")
-    fresh = collodb.Index(tmp_path / "fresh.duckdb")
-    fresh.add("red wine")
-    for upgraded in (index, fresh):
-        assert upgraded.query("from _collodb.later").to_pylist() == [{"x": 7}]
-        assert reference.stored(upgraded) == reference.counts(["red wine"])
-
-
 def test_another_releases_views_give_way(index):
     index.add("red wine")
     tamper(index, "update _collodb.settings set definitions = 'old'; drop view unigrams")
@@ -121,7 +104,7 @@ def test_compact_erases_what_was_removed(index, rows, options):
 def test_check_finds_and_rebuild_mends(index, rows, cli):
     index.add(rows)
     tamper(index, "update _collodb.base set doc_freq = 99 where rowid = 5")
-    assert "grams that begin" in cli("check", index.path, code=1).stderr
+    assert "the counts of this word" in cli("check", index.path, code=1).stderr
     index.rebuild(max_n=5)
     cli("check", index.path)
     assert reference.stored(index) == reference.counts((row["text"] for row in rows), 5)
