@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from collodb.text import arrays, languages, shapes
@@ -54,15 +55,13 @@ _PUNCTUATED = _rule(r"""(
       | [<capital>]{1,4} & [<capital>]{2,4} <edge>                             # ATT&CK
       | [<cased>]++ \+\+ (?![+<letter>])                                       # C++
       | [A-Za-z] \# (?![\#<alnum>])                                            # C#
-      | (?<![&\#/]) \# (?=[0-9]*+[<letter>])                                   # a hashtag
-      | @ _*+ (?=[<alnum>])                                                    # a mention
       | (?:[<letter>]|[kcdm]m|ft|[0-9]++) [<super>]+                           # km², no footnote
       | (?i:jede|k?eine?) [:*] (?=[emnrs]<edge>)                               # jede:r
     )
-  | (?<!\.) \. (?=(?:NET|net)<edge>) | (?<=[<letter>]) \. (?=js<edge>)         # .NET, Node.js
-  | (?<=[<letter>]) [:*] (?=innen)                                             # Lehrer:innen
-  | (?<=er|or|nt|st|ur|nd|og|eg|at|zt|rt|ef) [:*] (?=in<edge>)
-  | (?<=[<hebrew>]) " (?=[<hebrew>]<edge> | [<hebrew>]{2,3}<edge>(?!"))        # a Hebrew acronym
+  | \. (?: (?<!\.\.) (?:NET|net) | (?<=[<letter>].) js ) <edge>                # .NET, Node.js
+  | [:*] (?<=[<letter>].) (?=innen)                                            # Lehrer:innen
+  | [:*] (?<=(?:er|or|nt|st|ur|nd|og|eg|at|zt|rt|ef).) (?=in<edge>)
+  | " (?<=[<hebrew>].) (?=[<hebrew>]<edge> | [<hebrew>]{2,3}<edge>(?!"))       # a Hebrew acronym
 )""")
 _SUSPENDED = "|".join(sorted(languages.in_any("suspended")))
 _WRAPS = {
@@ -77,10 +76,11 @@ _POINT = _rule(r"\. [\s<invisible>]+")
 _PARAGRAPH = _rule(r"(?:\r\n?+|\n) [ \t\f\v]*+ [\r\n]")
 _SENTENCE_END = _rule(r"""[.!?] [)\]}"'*_<super>]*+ \s | <stop>""")
 
-_ALNUM, _DIGIT = among(_spelt("<alnum>")), among(b"0-9")
+_ALNUM, _LETTER, _DIGIT = among(_spelt("<alnum>")), among(_spelt("<letter>")), among(b"0-9")
 _PUNCTUATION = among(_spelt(r"-'_.,&:*\"#@+<invisible><super>"))
 _LINK, _FILLER, _DECIMAL = among(b"-'"), among(_spelt("_<invisible>")), among(b".,")
-_TELLING, _INNER = among(_spelt("#@+<super>")), among(b'.&:*"')
+_TAG, _NO_TAG = among(b"#@"), among(_spelt("<alnum>&#/"))
+_ENDING, _INNER = among(_spelt("#@+<super>")), among(b'.&:*"')
 
 
 @dataclass(frozen=True)
@@ -102,15 +102,14 @@ def cut(chunks: pa.StringArray) -> Pieces:
     data, byte_offsets = arrays.joined(chunks)
     characters = np.frombuffer(str(data.data, "utf-8").encode("utf-32-le"), np.uint32)
     bytes_at = np.append(np.flatnonzero(data.view(np.int8) >= -0x40), len(data))
-    offsets = bytes_at.searchsorted(byte_offsets)
+    offsets = arrays.offsets_of(pc.utf8_length(chunks).to_numpy())
     shape = shapes.shape_of(characters)
     _mask_noise(shape, offsets)
     _attach_marks(shape)
-    inside = _inside_words(shape, offsets)
-
-    begins = np.ones(len(shape) + 1, bool)
-    np.not_equal(inside[1:], inside[:-1], out=begins[1:-1])
+    begins = np.zeros(len(shape) + 1, bool)
     begins[offsets] = True
+    inside = _inside_words(shape, offsets, begins)
+    begins[1:-1] |= inside[1:] != inside[:-1]
     if shape.max() >= shapes.IDEOGRAPH:
         _segment(characters, shape, inside, begins)
     edges = np.flatnonzero(begins)
@@ -175,22 +174,28 @@ def _attach_marks(shape: Shape) -> None:
         shape[marks] = np.where(_ALNUM.take(bearers), shapes.MARK, others)
 
 
-def _inside_words(shape: Shape, offsets: Ints) -> Flags:
+def _inside_words(shape: Shape, offsets: Ints, begins: Flags) -> Flags:
     """Which characters are inside words, in the scripts that put spaces between them."""
     inside = _ALNUM.take(shape)
     at = np.flatnonzero(_PUNCTUATION.take(shape))
     here, before, after = shape.take(at), shape.take(at - 1), shape.take(at + 1)
     led, followed = _ALNUM.take(before), _ALNUM.take(after)
     inside[at[_DECIMAL.take(here) & _DIGIT.take(before) & _DIGIT.take(after)]] = True
+    named = _LETTER.take(after) | ((here == ord("@")) & (after == ord("_")))
+    inside[at[_TAG.take(here) & ~_NO_TAG.take(before) & named]] = True
 
     # The rules for rare words see only the chunks that could hold one.
-    opens = (here == ord(".")) | led
-    telling = _TELLING.take(here) | (_INNER.take(here) & opens & (followed | (after == ord("/"))))
+    inner = _INNER.take(here) & (followed | (after == ord("/")))
+    telling = (led & (inner | _ENDING.take(here))) | (inner & (here == ord(".")))
     if telling.any():
         chunks = offsets.searchsorted(at[telling], "right") - 1
         chunks = chunks[np.diff(chunks, prepend=-1) > 0]
         seen = arrays.covered(offsets[chunks], offsets[chunks + 1])
-        inside[seen[_matched(_PUNCTUATED, shape[seen])]] = True
+        found = seen[_matched(_PUNCTUATED, shape[seen])]
+        inside[found] = True
+        # An initialism ends at its point, whatever follows: P.O.Box.
+        last = found[np.diff(found, append=0) != 1]
+        begins[last[(shape[last] == ord(".")) & _ALNUM.take(shape[last + 1])] + 1] = True
     for hyphen, rule in _WRAPS.items():
         if ((here == hyphen) & (after <= ord(" "))).any():
             inside[_matched(rule, shape)] = True

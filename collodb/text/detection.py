@@ -14,30 +14,31 @@ from collodb.text.tokens import Tokens
 
 _COMMON, _LISTED, _SCRIPT = 4, 2, 2
 """What a word counts for. A capital halves a function word's worth, since it may be in a name."""
-_LEAST, _LEAD = 4, 2
-"""The score that a language needs, and by how much it must beat the next."""
-_SAMPLE, _MOST = 100, 2000
+_AMPLE = 16
+"""A language must lead by a common word's worth, or with this score by any word's."""
+_SAMPLE, _MOST = 60, 2000
+"""Tokens looked at in a text: so many, and one in fifty more, spread evenly."""
 _LANES = -(-len(languages.languages()) // 4) * 4
 """Scores are 16 bits wide, and are added four at a time."""
 
 
 def score(tokens: Tokens, lower: pa.StringArray) -> Ints:
     """For each text and language, the evidence. `lower` has each spelling folded."""
-    evidence = _evidence(tokens.written.strings, lower)
+    evidence, rows = _evidence(tokens.written.strings, lower)
     bounds = tokens.offsets[tokens.first_sentences]
     sizes = np.diff(bounds)
     taken = np.minimum(sizes, np.minimum(_SAMPLE + sizes // 50, _MOST))
     offsets = arrays.offsets_of(taken)
     nth = np.arange(offsets[-1]) - np.repeat(offsets[:-1], taken)
     places = np.repeat(bounds[:-1], taken) + (nth * np.repeat(sizes / taken, taken)).astype(int)
-    sample = evidence.view(np.uint64).take(tokens.written.places.take(places), axis=0)
+    sample = evidence.view(np.uint64).take(rows.take(tokens.written.places.take(places)), axis=0)
     sums = np.add.reduceat(sample, offsets[:-1], axis=0).view(np.uint16)
     return sums[:, : len(languages.languages())]
 
 
 def detected(scores: Ints) -> pa.StringArray:
     second, best = np.sort(scores, axis=1)[:, -2:].T
-    unsure = (best < _LEAST) | (best - second < _LEAD)
+    unsure = best - second < np.where(best < _AMPLE, _COMMON, _LISTED)
     return pa.array(languages.languages()).take(pa.array(scores.argmax(axis=1), mask=unsure))
 
 
@@ -46,7 +47,8 @@ def likeliest(scores: Ints, codes: Sequence[str]) -> Ints:
     return np.asarray(scores[:, [languages.languages().index(code) for code in codes]].argmax(1))
 
 
-def _evidence(written: pa.StringArray, lower: pa.StringArray) -> Ints:
+def _evidence(written: pa.StringArray, lower: pa.StringArray) -> tuple[Ints, Ints]:
+    """A small table of scores, and each spelling's row in it."""
     listed, weights = _weights()
     # An elided word tells by its first part: l'état.
     heads = lower
@@ -56,12 +58,14 @@ def _evidence(written: pa.StringArray, lower: pa.StringArray) -> Ints:
         heads = pc.replace_with_mask(lower, elided, parts)
     initials = pc.utf8_slice_codeunits(written, 0, 1).dictionary_encode()
     letters, letter_of = initials.dictionary.to_pylist(), initials.indices.to_numpy()
-    evidence = np.array([_script(letter) for letter in letters]).take(letter_of, axis=0)
-    rows = pc.index_in(heads, listed).fill_null(-1).to_numpy()
-    known = np.flatnonzero(rows >= 0)
+    scripts = np.array([_script(letter) for letter in letters])
+    places = pc.index_in(heads, listed).fill_null(-1).to_numpy()
+    known = np.flatnonzero(places >= 0)
     halved = np.array([letter.isupper() for letter in letters], np.uint16)[letter_of[known]]
-    evidence[known] += weights[rows[known]] >> halved[:, None]
-    return evidence
+    words = scripts[letter_of[known]] + (weights[places[known]] >> halved[:, None])
+    rows = letter_of.copy()
+    rows[known] = len(scripts) + np.arange(len(known))
+    return np.concatenate([scripts, words]), rows
 
 
 @cache

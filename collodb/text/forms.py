@@ -39,7 +39,8 @@ def mend(tokens: Tokens) -> None:
     closed = pa.array([_WRAP.sub(_closed, word) for word in broken])
     hyphenated = pa.array([_WRAP.sub(r"\1", word) for word in broken])
     wanted = folded(hyphenated, False).dictionary_encode()
-    found = pc.index_in(folded(written.strings, False), wanted.dictionary).fill_null(-1).to_numpy()
+    compounds = pc.if_else(pc.match_substring_regex(written.strings, "[-‐‑]"), written.strings, "")
+    found = pc.index_in(folded(compounds, False), wanted.dictionary).fill_null(-1).to_numpy()
 
     at, elsewhere = written.where(arrays.flags(is_broken)), written.where(found >= 0)
     which = arrays.offsets_of(arrays.flags(is_broken))[written.places[at]]
@@ -54,7 +55,8 @@ def mend(tokens: Tokens) -> None:
 def _closed(wrap: re.Match[str]) -> str:
     """No typesetter adds a hyphen to a compound, beside a digit, or before a capital."""
     left, right = wrap.string[: wrap.start()], wrap.string[wrap.end() :]
-    is_compound = "-" in _WRAP.sub("", wrap.string)
+    is_listed = f"{left}-{right}".lower() in languages.in_any("function_words")
+    is_compound = is_listed or "-" in _WRAP.sub("", wrap.string)
     changes = left[-1].isdigit() or right[0].isdigit() or left.isupper() != right[0].isupper()
     return wrap[1] if is_compound or (changes and (len(left) > 1 or not right.islower())) else ""
 
@@ -91,8 +93,10 @@ def acronyms(tokens: Tokens, lower: pa.StringArray, language: pa.StringArray) ->
     is_upper = arrays.flags(pc.utf8_is_upper(written.strings))
     is_alpha = arrays.flags(pc.utf8_is_alpha(written.strings))
     is_running = ~is_upper & (is_alpha | arrays.flags(pc.utf8_is_lower(lower)))
-    sentences = np.logical_or.reduceat(is_running.take(written.places), tokens.offsets[:-1])
-    at = at[sentences[tokens.sentences_of(at)]]
+    sentences, which = np.unique(tokens.sentences_of(at), return_inverse=True)
+    first, beyond = tokens.offsets[sentences], tokens.offsets[sentences + 1]
+    running = arrays.offsets_of(is_running[written.places[arrays.covered(first, beyond)]])
+    at = at[(np.diff(running[arrays.offsets_of(beyond - first)]) > 0)[which]]
 
     shouted = np.zeros(len(at), bool)
     for step, letters in ((-1, _SHOUTED_BEFORE), (1, _SHOUTED_AFTER)):

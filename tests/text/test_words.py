@@ -1,47 +1,103 @@
 import base64
 import random
+import time
 
+import pyarrow as pa
 import pytest
 import reference
 
-from collodb.text.encoding import encode
+from collodb.errors import UsageError
+from collodb.text import languages, spelling
+from collodb.text.encoding import encode, phrase_keys, readings
 from collodb.text.texts import Texts
 from collodb.text.tokenizer import Tokenizer
 
+PLAIN = Tokenizer(False, None, None)
+
 
 def read(text, keep_case=False, normalize=None, language=None):
-    """Sentences as strings, with | for a boundary inside one."""
+    """Sentences with ¶ between them, and | for a boundary inside one."""
     encoded = encode(Texts.of([text.encode()]), Tokenizer(keep_case, normalize, language))
     keys = [key or "|" for key in encoded.vocabulary.take(encoded.words).to_pylist()]
     assert "".join(encoded.sentences.to_pylist()) == text + "\n\n"
     spans = zip(encoded.offsets, encoded.offsets[1:], strict=False)
-    return [found for a, b in spans if (found := " ".join(keys[a:b]).strip("| "))]
+    return " ¶ ".join(found for a, b in spans if (found := " ".join(keys[a:b]).strip("| ")))
 
 
-@pytest.mark.parametrize(
-    ("text", "sentences"),
-    [
-        ("One two. Three, four", ["one two", "three | four"]),
-        (
-            "Mr. Smith and J. Doe left. So did I. Then",
-            ["mr smith and j doe left", "so did i", "then"],
-        ),
-        ("The U.S.-led force, e.g. this", ["the u.s.-led force | e.g. this"]),
-        ("See https://a.org/b?c=1, or me@a.co.uk.", ["see https://a.org/b?c=1 | or me@a.co.uk"]),
-        ("rock--paper and well-known 'quotes'", ["rock | paper and well-known | quotes"]),
-        ("3.14 and 1,000 but a,b", ["3.14 and 1,000 but a | b"]),
-        ("a\n \nb\r\n\r\nc\n\u00a0\nd \u00a0\ne\r\nf", ["a", "b", "c", "d e f"]),
-        ("ＡＢＣ１ İstanbul Straße", ["abc1 istanbul straße"]),
-        ("zero\u200bwidth \ufeffmark left\u200e right", ["zero width mark left right"]),
-        ("nul\0byte and \x1b[31mred\x1b[0m ink", ["nul | byte and red ink"]),
-        ("good 👍🏽 night ❤️ all", ["good | night | all"]),
-        ("東京タワーはTokyo2020", ["東京タワー は tokyo2020"]),
-        ("x" * 129 + " " + "y" * 128, ["y" * 128]),
-        ("", []),
-    ],
-)
-def test_words_and_sentences(text, sentences):
-    assert read(text) == sentences
+WORDS = {
+    "One two. Three, four": "one two ¶ three | four",
+    "The U.S.-led force, e.g. this P.O.Box": "the u.s.-led force | e.g. this p.o. box",
+    "See https://a.org/b?c=1&d, or me@a.co.uk.": "see https://a.org/b?c=1&d | or me@a.co.uk",
+    "rock--paper and well-known 'quotes'": "rock | paper and well-known | quotes",
+    "3.14 and 1,000 but a,b": "3.14 and 1,000 but a | b",
+    "ice_cream __init__ _so_ good": "ice_cream | init | | so | good",
+    "a\n \nb\r\n\r\nc\n\u00a0\nd \u00a0\ne\r\nf": "a ¶ b ¶ c ¶ d e f",
+    "ＡＢＣ１ İstanbul Straße ΟΔΟΣ ﬁne cafe\u0301": "abc1 istanbul straße οδος fine café",
+    "zero\u200bwidth \ufeffmark left\u200e right": "zero width mark left right",
+    "nul\0byte and \x1b[31mred\x1b[0m ink": "nul | byte and red ink",
+    "good 👍🏽 night ❤️ all": "good | night | all",
+    "x" * 129 + " " + "y" * 128: "y" * 128,
+    "": "",
+}
+SYMBOLS = {
+    "R&D at AT&T, S&P500 r&d B&Bs ATT&CK": "r&d at at&t | s&p500 r&d b&bs att&ck",
+    "fish&chips, R & D, a=1&b=2": "fish | chips | r | d | a | 1 | b | 2",
+    "C++ C++11 C++-style C# F#'s code": "c++ c++11 c++-style c# f#'s code",
+    "a++b, x + y, 2+2, item# 4": "a | b | x | y | 2 | 2 | item | 4",
+    ".NET and ASP.NET or Node.js": ".net and asp.net or node.js",
+    "the end.Net income...net": "the end | net income | net",
+    "#Cycling @cycling @_x cycling (#é)": "#cycling @cycling @_x cycling | #é",
+    "# Title #1 ##x page#top 3 @ 5": "title | 1 | x page | top 3 | 5",
+    "Lehrer:innen Bürger*innen Autor*in jede:r": "lehrer:innen bürger*innen autor*in jede:r",
+    "note:in *innen* Grund: innen": "note | in | innen | | grund | innen",
+    'ארה"ב ארה״ב מנכ"לית': "ארה״ב ארה״ב מנכ״לית",
+    'ב"הארץ" ו"לא" כן': "ב | הארץ | ו | לא | כן",
+    "stock market¹ fell.²³ Then km² x² CO₂": "stock market fell ¶ then km² x² co₂",
+    "اللُّغَةُ اللغـــة آمن שָׁלוֹם हिंदी": "اللغة اللغة آمن שלום हिंदी",
+}
+POINTS = {
+    "Dr. Reed of St. Louis has E. coli": "dr reed of st louis has e coli",
+    "MR. J. R. Doe, M. Le Pen, st. louis": "mr j r doe | m le pen | st louis",
+    "Mr.\u00a0Smith and Mrs.\nJones": "mr smith and mrs jones",
+    "So did I. Then vitamin C. The end": "so did i ¶ then vitamin c ¶ the end",
+    "On Main St. It rained": "on main st ¶ it rained",
+    "Ask the Dr.\n\nReed left": "ask the dr ¶ reed left",
+    "Acme Inc. said so of Acme Inc. Shares fell": "acme inc said so of acme inc ¶ shares fell",
+    "No. 10 said no. Nobody saw art. so": "no 10 said no ¶ nobody saw art ¶ so",
+    "a b. c d": "a b ¶ c d",
+}
+ACRONYMS = {
+    "The US economy and US IT staff tell us": "the US economy and US IT staff tell us",
+    "WHO Warns Of Flu, says US NATO envoy": "WHO warns of flu | says US nato envoy",
+    "WHO WE ARE\n\nIT IS 1999": "who we are ¶ it is 1999",
+    "ABOUT US\nWe sell hats, so JOIN US now": "about us we sell hats | so join us now",
+    "he said GIVE IT TO ME, and is NOT happy": "he said give it to me | and is not happy",
+    "The EU and the UN are at MIT": "the eu and the un are at mit",
+    "Sie forscht am MIT und ist nicht hier": "sie forscht am MIT und ist nicht hier",
+    "US経済": "US 経済",
+}
+WRAPS = {
+    "renew-\nable govern- \r\n  ment soft\u00ad\nly RENEW-\nABLE": (
+        "renewable government softly renewable"
+    ),
+    "Co-operate, or co-\noperate": "co-operate | or co-operate",
+    "anti-\nAmerican covid-\n19 mother-in-\nlaw": "anti-american covid-19 mother-in-law",
+    "pre-\nand post, a -\nb, c--\nd, e-\n\nf": "pre | and post | a | b | c | d | e ¶ f",
+    "この図書\n館には東京タワー\r\nはTokyo2020": "この 図書館 に は 東京タワー は tokyo2020",
+    "図書\n\n館 図書 館": "図書 ¶ 館 図書 館",
+    "> the board\n> meeting\n>\n> next\n>> deep\n>> down": ("the board meeting ¶ next | deep down"),
+    "my reply\n> your mail and x\n > y": "my reply | your mail and x | y",
+}
+
+
+@pytest.mark.parametrize(("text", "found"), (WORDS | SYMBOLS | POINTS | ACRONYMS | WRAPS).items())
+def test_words_and_sentences(text, found):
+    assert read(text) == found
+
+
+def test_a_hyphen_is_kept_on_its_own_documents_evidence_only():
+    encoded = encode(Texts.of([b"re-cover", b"re-\ncover"]), PLAIN)
+    assert encoded.vocabulary.take(encoded.words).to_pylist() == ["re-cover", "", "recover", ""]
 
 
 @pytest.mark.parametrize(
@@ -49,23 +105,110 @@ def test_words_and_sentences(text, sentences):
 )
 def test_base64_adds_next_to_no_words(encoder):
     blob = encoder(random.Random(0).randbytes(750_000)).decode()
-    found = " ".join(read(f"red wine data:{blob} green tea")).replace("|", " ").split()
+    found = read(f"red wine data:{blob} green tea").replace("|", " ").split()
     assert found[:3] == ["red", "wine", "data"] and found[-2:] == ["green", "tea"]
     assert len(found) < 12
 
 
+@pytest.mark.parametrize(
+    "unit", ["a.", "a@", "www.", "a-\n", ".", ".)", "\n ", "_", "a&", ">", "é+", "1²", "\u0301"]
+)
+def test_time_grows_with_length_alone(unit):
+    began = time.process_time()
+    encode(Texts.of([f"x{unit * 50_000}y".encode()]), PLAIN)
+    assert time.process_time() - began < 3
+
+
 def test_stems_stay_apart_from_function_words():
-    (found,) = read("He will be willing, having markets", normalize="stem", language="en")
-    assert found.replace("\u2060", "*") == "he will be will* | having market"
-    assert read("d'appels d'appel", normalize="stem", language="fr") == ["d'appel d'appel"]
+    found = read("He will be willing, having US markets", normalize="stem", language="en")
+    assert found.replace("\u2060", "*") == "he will be will* | having US market"
+    assert read("d'appels d'appel", normalize="stem", language="fr") == "d'appel d'appel"
+
+
+def test_each_text_is_stemmed_in_its_own_pinned_language():
+    french, english = "Les nations de la terre", "The nations of the running world"
+    assert read(french, normalize="stem", language="en,fr") == "les nation de la terr"
+    assert read(english, normalize="stem", language="fr,en") == "the nation of the run world"
+    assert read("running", normalize="stem", language="fr,en") == "running"
+
+
+def test_turkish_capitals_fold_only_where_turkish_is_pinned():
+    turkish = "Işık ve IŞIK bir İklim"
+    assert (
+        read(turkish, language="tr") == read(turkish, language="en,tr") == "ışık ve ışık bir iklim"
+    )
+    assert read(turkish).startswith("işık")
+    assert read("India is in the east", language="tr,en").startswith("india")
+
+
+def test_a_query_has_each_reading_that_the_index_may_have():
+    assert phrase_keys("US economy", PLAIN) == ["US", "economy"]
+    assert phrase_keys("e. coli, r&d.", PLAIN) == ["e", "coli", "", "r&d"]
+    assert readings(["us", "EU", "?"], PLAIN) == [[["us", "US"]], [["eu", "EU"]], [[""]]]
+    assert readings(["Irmak"], Tokenizer(False, None, "en,tr")) == [[["irmak", "ırmak"]]]
+
+
+def test_bare_forms():
+    keys = ["l'état", "Dell'anno", "qu'il", "l'a", "don't", "aujourd'hui", "o'clock", "état"]
+    assert PLAIN.bare(pa.array(keys)).to_pylist() == ["état", "anno", "il", *keys[3:]]
+
+
+def test_spellings_for_searching_and_reading():
+    assert spelling.unaccented("café\0straße\0ёлка\0мой\0がん") == "cafe\0strasse\0елка\0мой\0がん"
+    assert spelling.readable("東京 タワー tokyo 2020 年") == "東京タワー tokyo 2020年"
+    assert spelling.readable("red wine 한국 사람") == "red wine 한국 사람"
+
+
+SENTENCES = {
+    "ar": "ذهب الولد إلى المدرسة في الصباح",
+    "da": "Jeg har ikke nogen penge til at købe noget af det",
+    "de": "Der Zug ist nicht pünktlich, und wir warten auf den Bus",
+    "en": "The car park is at the back of the hotel",
+    "es": "El gato duerme en la casa con los perros",
+    "fi": "Kissa on talossa ja se nukkuu, mutta koira ei",
+    "fr": "Il est parti car l'hôtel est loin de la ville",
+    "hi": "बिल्ली घर में सो रही है",
+    "it": "Il gatto della vicina non dorme nel giardino",
+    "ja": "猫は家の中で寝ている",
+    "nl": "De kat slaapt in het huis van een vriend",
+    "no": "Jeg har ikke noen penger til å kjøpe noe av det",
+    "pl": "Kot nie śpi w domu, bo się boi",
+    "pt": "O gato não dorme em uma casa com o cão",
+    "ru": "Кошка спит в доме и не ест",
+    "sv": "Jag har inte några pengar och är trött",
+    "th": "แมวนอนอยู่ในบ้านและไม่กินข้าว",
+    "tr": "Kedi evde ve çok mutlu bir hayvan",
+    "zh": "猫在房子里睡觉",
+}
+
+
+def test_each_text_has_its_own_language_whatever_is_pinned():
+    assert list(SENTENCES) == languages.languages()
+    unknown = ["", "42", "A car park", "Los Angeles Times", "de la", "Η γάτα κοιμάται"]
+    texts = Texts.of(text.encode() for text in [*SENTENCES.values(), *unknown])
+    for tokenizer in (PLAIN, Tokenizer(True, None, "en")):
+        assert encode(texts, tokenizer).languages.to_pylist() == [*SENTENCES, *[None] * 6]
+
+
+def test_a_long_text_is_sampled_from_end_to_end():
+    text = f"{SENTENCES['en']}. " * 100 + f"{SENTENCES['fr']}. " * 20_000
+    assert encode(Texts.of([text.encode()]), PLAIN).languages.to_pylist() == ["fr"]
+
+
+def test_language_files():
+    for language in map(languages.language, languages.languages()):
+        assert language.common | language.stressed <= language.function_words
+        assert all(spelling.fold(word) == word for word in language.function_words)
+    assert languages.pinned("en, fr,en") == ("en", "fr")
+    with pytest.raises(UsageError, match="Unknown language 'xx'"):
+        languages.pinned("en,xx")
 
 
 def test_spans_point_at_the_words():
-    rng, tokenizer = random.Random(3), Tokenizer(False, None, None)
-    for _ in range(5):
-        documents = ["É " + reference.text(rng) for _ in range(4)]
-        texts = Texts.of(text.encode() for text in documents)
-        encoded = encode(texts, tokenizer, spans=True)
-        spans = zip(*encoded.spans(encoded.words.nonzero()[0]), strict=True)
-        found = [texts.data[a:b].decode().lower() for a, b in spans]
-        assert found == [word for text in documents for word in reference.grams(text, 1)]
+    rng = random.Random(3)
+    documents = ["É Dr. " + reference.text(rng) for _ in range(20)]
+    texts = Texts.of(text.encode() for text in documents)
+    encoded = encode(texts, PLAIN, spans=True)
+    spans = zip(*encoded.spans(encoded.words.nonzero()[0]), strict=True)
+    found = [texts.data[a:b].decode().lower() for a, b in spans]
+    assert found == [word for text in documents for word in reference.grams(text, 1)]
