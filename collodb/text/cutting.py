@@ -111,7 +111,7 @@ def cut(chunks: pa.StringArray) -> Pieces:
     inside = _inside_words(shape, offsets, begins)
     begins[1:-1] |= inside[1:] != inside[:-1]
     if shape.max() >= shapes.IDEOGRAPH:
-        _segment(characters, shape, inside, begins)
+        _segment(characters, shape, offsets, inside, begins)
     edges = np.flatnonzero(begins)
 
     is_word = inside.take(edges[:-1])
@@ -144,10 +144,17 @@ def _matched(rule: re.Pattern[bytes], shape: Shape) -> Ints:
     return arrays.covered(edges[:-1:2], edges[1::2])
 
 
+def _wraps(rule: re.Pattern[bytes], shape: Shape, offsets: Ints) -> Ints:
+    """The same for a rule that reads past white space, and must not reach the next chunk."""
+    sealed = shape.copy()
+    sealed[offsets[1:] - 1] = shapes.BLANK
+    return _matched(rule, sealed)
+
+
 def _mask_noise(shape: Shape, offsets: Ints) -> None:
     """A terminal's colour codes become spaces, and base64 becomes punctuation."""
     if (shape == 0x1B).any():
-        shape[_matched(_COLOUR, shape)] = ord(" ")
+        shape[_matched(_COLOUR, shape)] = shapes.BLANK
     for chunk in np.flatnonzero(np.diff(offsets) > 60).tolist():
         for run in _BASE64.finditer(shape.data, offsets[chunk], offsets[chunk + 1]):
             text = bytes(run[0])
@@ -162,6 +169,10 @@ def _before_runs(places: Ints) -> Ints:
     opens = np.ones(len(places), bool)
     opens[1:] = np.abs(np.diff(places)) > 1
     return places[opens].take(opens.cumsum() - 1) - 1
+
+
+def _beyond_runs(places: Ints) -> Ints:
+    return _before_runs(places[::-1])[::-1] + 2
 
 
 def _attach_marks(shape: Shape) -> None:
@@ -198,17 +209,19 @@ def _inside_words(shape: Shape, offsets: Ints, begins: Flags) -> Flags:
         begins[last[(shape[last] == ord(".")) & _ALNUM.take(shape[last + 1])] + 1] = True
     for hyphen, rule in _WRAPS.items():
         if ((here == hyphen) & (after <= ord(" "))).any():
-            inside[_matched(rule, shape)] = True
+            inside[_wraps(rule, shape, offsets)] = True
 
     links = at[_LINK.take(here) & followed]
     fillers = at[_FILLER.take(here)]
-    beyond = _before_runs(fillers[::-1])[::-1] + 2
+    beyond = _beyond_runs(fillers)
     inside[fillers[inside.take(_before_runs(fillers)) & _ALNUM.take(shape.take(beyond))]] = True
     inside[links[inside.take(links - 1)]] = True
     return inside
 
 
-def _segment(characters: NDArray[np.uint32], shape: Shape, inside: Flags, begins: Flags) -> None:
+def _segment(
+    characters: NDArray[np.uint32], shape: Shape, offsets: Ints, inside: Flags, begins: Flags
+) -> None:
     """Add the words of the scripts that have no spaces, as ICU's dictionaries find them."""
     letters = (shape == shapes.IDEOGRAPH) | (shape == shapes.UNSPACED)
     if not letters.any():
@@ -216,8 +229,8 @@ def _segment(characters: NDArray[np.uint32], shape: Shape, inside: Flags, begins
     from icu4py.breakers import WordBreaker
 
     runs = letters.copy()
-    runs[_matched(_IDEOGRAPHIC_WRAP, shape)] = True
-    inside |= runs
+    wraps = _wraps(_IDEOGRAPHIC_WRAP, shape, offsets)
+    runs[wraps] = True
     # One call serves all the runs, each with a space for the character after it.
     letters[1:] |= runs[:-1] & ~runs[1:]
     places = np.flatnonzero(letters)
@@ -225,4 +238,6 @@ def _segment(characters: NDArray[np.uint32], shape: Shape, inside: Flags, begins
     words = WordBreaker(text.tobytes().decode("utf-32-le"), "und")
     edges = arrays.offsets_of(np.fromiter(map(len, words), np.int64))[:-1]
     begins[places[edges]] = True
+    runs[wraps[begins[_beyond_runs(wraps)]]] = False
     begins[1:-1] |= runs[1:] != runs[:-1]
+    inside |= runs

@@ -122,7 +122,8 @@ def _cased(lemma: str, form: str, tag: str, is_first: bool) -> str:
     """Lemmas are stored in lower case. They take their form's capitals, if those are its own."""
     if is_first and tag != "PROPN":
         return lemma
-    letters = zip(lemma, form.ljust(len(lemma)), strict=False)
+    content = form[max(form.lower().find(lemma[:2]), 0) :]
+    letters = zip(lemma, content.ljust(len(lemma)), strict=False)
     return "".join(theirs if theirs.lower() == ours else ours for ours, theirs in letters)
 
 

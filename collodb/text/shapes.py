@@ -19,6 +19,8 @@ Shape = NDArray[np.uint8]
 SMALL, CAPITAL, CASELESS, HEBREW, MARK, IDEOGRAPH, UNSPACED = range(0x80, 0x87)
 INVISIBLE, SOFT_HYPHEN, SUPERSCRIPT, STOP = range(0x87, 0x8B)
 SYMBOL = ord("^")
+BLANK = ord("\v")
+"""White space across which no broken word is joined."""
 
 _LIKE = {
     **dict.fromkeys(spelling.INVISIBLE, INVISIBLE),
@@ -37,7 +39,7 @@ _CATEGORIES = {
     **dict.fromkeys(("Mn", "Mc", "Me"), MARK),
     **dict.fromkeys(("Lu", "Lt"), CAPITAL),
     **dict.fromkeys(("Pe", "Pf"), ord(")")),
-    **dict.fromkeys(("Zs", "Zl", "Cf"), ord(" ")),
+    **dict.fromkeys(("Zs", "Zl", "Cf"), BLANK),
     "Ll": SMALL,
     "Nd": ord("0"),
 }
@@ -63,7 +65,7 @@ def _classify(character: str) -> int:
         return next(
             (s for s, ranges in _SCRIPTS.items() if re.match(f"[{ranges}]", character)), shape
         )
-    return ord(" ") if character.isspace() and shape == SYMBOL else shape
+    return BLANK if character.isspace() and shape == SYMBOL else shape
 
 
 def among(members: bytes) -> Flags:
