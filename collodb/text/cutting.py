@@ -48,8 +48,9 @@ def _rule(source: str) -> re.Pattern[bytes]:
 
 _PUNCTUATED = _rule(r"""(
     (?<![<alnum>]) (?:
-        (?i:https?://|ftp://|www\.) [-./:?\#@!&+,;=%~_<alnum>]* [<alnum>] /?   # a URL
-      | [.+_\-<alnum>]{1,64}+ @ [<alnum>]++ (?:[.\-][<alnum>]++)+              # a mail address
+        (?i:https?://|ftp://|www\.(?!<edge>))                                  # a URL
+        [-./:?\#@!&+,;=%~_<alnum>]* [<alnum>] /?
+      | [.+_\-<alnum>]{1,64}+ (?<=[<alnum>]) @ [<alnum>]++ (?:[.\-][<alnum>]++)+  # a mail address
       | (?:[<cased>][<mark>]*+\.){1,16} [<cased>][<mark>]*+ <edge> \.?         # U.S.
       | [<cased>]{1,4} & (?:[<cased>](?![<letter>]) | [<capital>]s<edge>)      # R&D, B&Bs
       | [<capital>]{1,4} & [<capital>]{2,4} <edge>                             # ATT&CK
