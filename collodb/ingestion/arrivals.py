@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow as pa
 from xxhash import xxh3_64_intdigest, xxh3_128_digest
 
 from collodb.derived.workers import Task
-from collodb.sources.batch import BadRow, Batch
+from collodb.sources.batch import Batch
 from collodb.sources.markup import plain_field
 from collodb.text import given
 from collodb.text.texts import Ints, Texts
@@ -29,10 +29,8 @@ class Header:
     """All that the coordinator needs to know of a batch: no text, and no words."""
 
     documents: pa.Table
-    bad: list[BadRow]
-    text_fields: tuple[str, ...]
-    id_field: str | None
-    bytes_read: int
+    batch: Batch
+    """Without its lists of ids, texts and the like."""
     weight: int
 
 
@@ -76,10 +74,8 @@ def prepare(batch: Batch, keep_markup: bool = False) -> tuple[Header, Texts]:
     )
     joined = Texts.of(texts)
     weight = len(joined.data) + ROW_WEIGHT * len(texts) + documents["metadata"].nbytes
-    header = Header(
-        documents, batch.bad, batch.text_fields, batch.id_field, batch.bytes_read, weight
-    )
-    return header, joined
+    bare = replace(batch, ids=[], texts=[], metadata=[], sources=[], lines=[])
+    return Header(documents, bare, weight), joined
 
 
 def _plain(text: str, data: bytes) -> bytes:

@@ -62,13 +62,13 @@ class Cluster(Workers):
         futures = (a.future if isinstance(a, _Remote) else a for a in arguments)
         return _Remote(self, self.client.submit(function, *futures, pure=False))
 
-    def read(self, splits: Iterable[Split]) -> Iterator[Arrival]:
+    def read(self, splits: Iterable[Split], keep_markup: bool) -> Iterator[Arrival]:
         """Have the workers read, and keep the texts there."""
         reads: list[Task] = []
 
         def headers() -> Iterator[Task]:
             for split in splits:
-                reads.append(self.submit(_read, split))
+                reads.append(self.submit(_read, split, keep_markup))
                 yield self.submit(itemgetter(0), reads[-1])
 
         for found in self.results(headers()):
@@ -97,8 +97,8 @@ class _Remote:
                 raise CollodbError(f"The Dask cluster failed: {error}") from error
 
 
-def _read(split: Split) -> tuple[list[Header], list[Texts]]:
-    prepared = [prepare(batch) for batch in split.read()]
+def _read(split: Split, keep_markup: bool) -> tuple[list[Header], list[Texts]]:
+    prepared = [prepare(batch, keep_markup) for batch in split.read()]
     return [header for header, _ in prepared], [texts for _, texts in prepared]
 
 

@@ -2,25 +2,31 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
 
-from collodb.derived import kinds
+from collodb.derived import commit, kinds
 from collodb.derived.workers import Task, Workers
-from collodb.errors import CollodbError, UsageError
-from collodb.ingestion.arrivals import Arrival, prepare
-from collodb.ingestion.intake import Encoder, Intake, Rules
+from collodb.errors import UsageError
+from collodb.ingestion.arrivals import Arrival
+from collodb.ingestion.feed import Feed
+from collodb.ingestion.identity import Rules
+from collodb.ingestion.intake import Intake, Plan
 from collodb.ingestion.summary import Summary
-from collodb.sources.batch import Batch, ReadOptions
+from collodb.sources.batch import ReadOptions
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings, create
 from collodb.text.texts import Ints
+
+if TYPE_CHECKING:
+    from collodb.text.tokenizer import Tokenizer
 
 PATIENCE = 20
 """Seconds after which a slow source's documents are committed, however few."""
@@ -28,17 +34,34 @@ PATIENCE = 20
 PROBE = 32 << 20
 """The bytes in a group while it is likely that the index has its documents already."""
 
+ANNOTATED_BATCH = 256 << 10
+"""The characters that keep a spaCy pipeline busy for a few seconds."""
+
 Progress = Callable[[int, int | None], None]
 """Told the bytes read so far, and their total if it is known."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """The index that an ingest changes, and whom to tell."""
+
+    path: Path
+    wait: float
+    summary: Summary
+    """It grows with each commit, so it is right even if the ingest fails."""
+    progress: Progress | None = None
+    on_commit: Callable[[], object] = bool
+    commit_every: float | None = None
 
 
 class Ingest:
     """Get one from `begin`."""
 
     def __init__(
-        self, session: Session, workers: Workers, rules: Rules, wishes: dict[str, Any]
+        self, session: Session, workers: Workers, rules: Rules, target: Target, **wishes: Any
     ) -> None:
-        self.session, self.workers = session, workers
+        self.session, self.workers, self.rules, self.target = session, workers, rules, target
+        self.summary, self.feed = target.summary, Feed()
         self.exists = session.path.exists()
         root = wishes.pop("root", None)
         if self.exists:
@@ -51,134 +74,138 @@ class Ingest:
                 raise UsageError(f"The index has the root {stored.root}. Leave out --root.")
         else:
             self.settings = Settings().changed(**wishes).rooted(session.path, root)
-        self.language = wishes.get("language")
-        self.intake = Intake(session, workers, self.settings, rules)
-        self.summary = self.intake.summary
-        self.tokenizer = cache(self.settings.tokenizer)
+        self.wishes = wishes
+        self.intake = Intake(session, rules, self.feed)
         if self.settings.normalize and not self.exists:
-            self.tokenizer().key("word")  # a missing stemmer or dictionary must leave no index
-        self.stamps: dict[str, str | None] = {}
-        self.bad_sources: set[str] = set()
-        self.first_commit: int | None = None
-        self.before_last_commit: Callable[[Summary], None] = lambda step: None
+            self.tokenizer.key("word")  # a missing stemmer or dictionary must leave no index
         # Encoding need not wait for the lock while it is likely that every document is new.
         self.eager = not self.exists
+
+    @cached_property
+    def tokenizer(self) -> "Tokenizer":
+        tokenizer = self.settings.tokenizer()
+        tokenizer.annotate, tokenizer.processes = self.settings.annotate, self.workers.width
+        return tokenizer
 
     def options(self, options: ReadOptions) -> ReadOptions:
         return replace(
             options,
             remembered_text_fields=tuple(self.settings.text_fields),
             remembered_id_field=self.settings.id_field,
+            commit_every=self.target.commit_every or PATIENCE,
+            batch_size=ANNOTATED_BATCH if self.settings.annotate else options.batch_size,
         )
 
-    def run(
-        self,
-        arrivals: Iterable[Arrival],
-        total: int | None = None,
-        progress: Progress | None = None,
-    ) -> Summary:
+    def run(self, arrivals: Iterable[Arrival], total: int | None = None) -> None:
         group: list[Arrival] = []
         size, read, began = 0, 0, time.monotonic()
+        patience = self.target.commit_every or PATIENCE
         for arrival in arrivals:
-            limit = self.workers.text_size if self.eager else min(self.workers.text_size, PROBE)
-            overdue = time.monotonic() - began > PATIENCE
-            if size and (size + arrival.header.weight > limit or overdue):
-                self._commit(group, last=False)
+            header = arrival.header
+            self.summary.note(header.batch)
+            if size and size + header.weight > self._group_size():
+                self._commit(group, is_last=False)
                 size, began = 0, time.monotonic()
-            if self.eager and not self.intake.rules.dry_run:
+            if self.rules.dry_run:
+                arrival.content = None
+            elif self.eager and len(header.documents):
                 arrival.encoded = self._encode(arrival, None)
-            self._note(arrival)
-            group.append(arrival)
-            size += arrival.header.weight
-            read += arrival.header.bytes_read
-            if progress:
-                progress(read, total)
-        self._commit(group, last=True)
-        if not self.intake.rules.dry_run:
-            kinds.settle(self.session, self.workers)
-        return self.summary
+            if header.weight or not header.batch.is_due:
+                group.append(arrival)
+            # Nothing that a dry run plans is stored, so it plans all at once.
+            size += 0 if self.rules.dry_run else header.weight
+            if size and (header.batch.is_due or time.monotonic() - began > patience):
+                self._commit(group, is_last=False)
+                size, began = 0, time.monotonic()
+            read += header.batch.bytes_read
+            if self.target.progress:
+                self.target.progress(read, total)
+        self._commit(group, is_last=True)
 
-    def _note(self, arrival: Arrival) -> None:
-        header = arrival.header
-        self.summary.bad += [row.message for row in header.bad]
-        self.bad_sources.update(row.source for row in header.bad)
-        if header.text_fields:
-            self.summary.text_fields = list(header.text_fields)
-            self.summary.id_field = header.id_field
+    def _group_size(self) -> int:
+        if self.settings.annotate:  # so that a kill loses seconds of the model's work
+            return 4 * ANNOTATED_BATCH * self.workers.width
+        return self.workers.text_size if self.eager else min(self.workers.text_size, PROBE)
 
     def _encode(self, arrival: Arrival, chosen: Ints | None) -> Task:
         if chosen is not None and len(chosen) == len(arrival.header.documents):
             chosen = None
         if chosen is None and arrival.encoded:
             return arrival.encoded
-        return self.workers.submit(arrival.encoder, arrival.content, chosen, self.tokenizer())
+        return self.workers.submit(arrival.encoder, arrival.content, chosen, self.tokenizer)
 
-    def _commit(self, group: list[Arrival], last: bool) -> None:
-        session, dry_run = self.session, self.intake.rules.dry_run
-        create(session, self.settings)
-        documents = [arrival.header.documents for arrival in group]
-        documents = [self._stamped(table) for table in documents or [_no_documents()]]
-        batches: list[tuple[int, Encoder]] = [
-            (len(arrival.header.documents), partial(self._encode, arrival)) for arrival in group
-        ]
+    def _commit(self, group: list[Arrival], is_last: bool) -> None:
+        session = self.session
         self.workers.wait(arrival.encoded for arrival in group if arrival.encoded)
-        group.clear()
-        session.database.give_way()
-        with session.reading() if dry_run else session.writing():
+        create(session, self.settings)
+        with session.reading() if self.rules.dry_run else session.reserved():
             stored = Settings.load(session)
             stored.require_same_counts(self.settings, "It changed meanwhile: run this again.")
-            step = self.intake.plan(documents)
-            if last:
-                self.before_last_commit(step)
-            self.intake.carry_out(step, batches, last)
-            wanted = stored.changed(
-                language=self.language,
-                text_fields=self.summary.text_fields or None,
-                id_field=self.summary.id_field,
+            wanted = stored.changed(**self.wishes).changed(
+                text_fields=self.summary.text_fields or None, id_field=self.summary.id_field
             )
-            if wanted != stored and not dry_run:
+            plan = self.intake.plan([arrival.header for arrival in group], is_last)
+            if self.rules.dry_run or (plan.is_idle and wanted == stored):
+                self.summary.include(plan.step)
+            else:
+                self._write(plan, group, wanted if wanted != stored else None, is_last)
+        group.clear()
+        self.eager = plan.step.added + plan.step.replaced > 4 * plan.step.skipped
+
+    def _write(
+        self, plan: Plan, group: list[Arrival], wanted: Settings | None, is_last: bool
+    ) -> None:
+        session, workers, step = self.session, self.workers, plan.step
+        places = plan.entering["place"].to_numpy()
+        docs = np.arange(len(places)) + session.execute("select _collodb.next_doc()")[0][0].as_py()
+        entering = plan.entering.append_column("doc", [docs])
+        parts, start = [], 0
+        while group:
+            arrival = group.pop(0)
+            low, high = places.searchsorted([start, start + len(arrival.header.documents)])
+            if high > low:
+                task = self._encode(arrival, places[low:high] - start)
+                parts.append(commit.Part(task, docs[low:high]))
+            start += len(arrival.header.documents)
+            del arrival
+        workers.wait(part.encoded for part in parts)  # readers need not wait for this
+
+        def add_documents(described: pa.Table) -> None:
+            step.tokens = int(described["tokens"].to_numpy().sum())
+            session.run("ingestion/add_documents", entering=entering, described=described)
+
+        with session.writing():
+            if plan.leaving:
+                leaving = pa.table({"doc": plan.leaving})
+                session.execute("create or replace temp table leaving as from docs", docs=leaving)
+                commit.delete(session, workers)
+            if parts:
+                step.repeated = commit.write(
+                    session, workers, parts, self.settings, is_last, add_documents
+                )
+            self.intake.amend(plan)
+            if step.added or step.replaced or step.removed:
+                step.commit = commit.finish(
+                    session, workers, step.added, step.replaced, step.removed
+                )
+            self.intake.keep_place(plan)
+            if wanted:
                 wanted.save(session)
-        self.summary.include(step)
-        self.first_commit = self.first_commit or step.commit
-        self.eager = step.added + step.replaced > 4 * step.skipped
-
-    def _stamped(self, documents: pa.Table) -> pa.Table:
-        sources = documents["source"].to_pylist() if self.stamps else [""] * len(documents)
-        return documents.append_column(
-            "stamp", pa.array(map(self.stamps.get, sources), pa.string())
-        )
-
-
-def _no_documents() -> pa.Table:
-    return prepare(Batch("stream"))[0].documents
+            session.on_commit(partial(self.summary.include, step))
+        self.target.on_commit()
 
 
 @contextmanager
 def begin(
-    path: Path, wait: float, workers: Workers, rules: Rules, wishes: dict[str, Any]
+    target: Target, workers: Workers, rules: Rules, wishes: Mapping[str, Any]
 ) -> Iterator[Ingest]:
-    """An ingest whose errors say what was committed."""
+    path = target.path
     with ExitStack() as stack:
         if rules.dry_run and not path.exists():
-            wishes = wishes | {"root": wishes.get("root") or path.parent}
+            wishes = {**wishes, "root": wishes.get("root") or path.parent}
             path = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
-        session = stack.enter_context(Session(path, wait))
+        session = stack.enter_context(Session(path, target.wait))
         stack.enter_context(workers.running(session))
-        ingest = Ingest(session, workers, rules, dict(wishes))
-        with reporting(ingest.summary):
-            yield ingest
-
-
-@contextmanager
-def reporting(summary: Summary) -> Iterator[None]:
-    try:
-        yield
-    except (CollodbError, KeyboardInterrupt) as error:
-        note = "Nothing was committed."
-        if summary.commit:
-            note = f"Committed so far: {summary} Run it again to finish."
-        if isinstance(error, KeyboardInterrupt):
-            error.add_note(note)
-        elif not isinstance(error, UsageError):
-            error.args = (f"{error}\n{note}",)
-        raise
+        yield Ingest(session, workers, rules, target, **wishes)
+        if not rules.dry_run:
+            kinds.settle(session, workers)

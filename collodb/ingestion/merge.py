@@ -1,8 +1,9 @@
 """Merging indexes: an ingest whose documents arrive as word ids."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,76 +13,81 @@ from collodb.derived import arrays, blocks
 from collodb.derived.workers import Workers
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import ROW_WEIGHT, Arrival, Header
-from collodb.ingestion.intake import Rules
-from collodb.ingestion.job import Progress, begin
-from collodb.ingestion.summary import Summary
+from collodb.ingestion.identity import Rules
+from collodb.ingestion.job import Target, begin
+from collodb.ingestion.runs import Options
+from collodb.ingestion.shards import Shard
+from collodb.ingestion.summary import Summary, reporting
+from collodb.sources.batch import Batch
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
 from collodb.text.encoding import Encoded
 from collodb.text.texts import Ints
 from collodb.text.tokenizer import Tokenizer
 
 
-def merge(
-    path: Path,
-    others: Sequence[Path],
-    wait: float,
-    rules: Rules,
-    workers: Callable[[], Workers],
-    progress: Progress | None,
-) -> Summary:
+def merge(path: Path, wait: float, others: Sequence[Path], given: Mapping[str, Any]) -> Summary:
     if not others or path in others:
         raise UsageError("Name one or more indexes to merge, other than the one that takes them.")
-    inputs = {other: _settings(other, wait) for other in others}
-    settings = _settings(path, wait) if path.exists() else inputs[others[0]]
-    for other, theirs in inputs.items():
-        settings.require_same_counts(theirs, f"Use `collodb rebuild` on it or on {other}.")
-    wishes = {} if path.exists() else asdict(settings)
-    if wishes:
-        root = others[0].parent / settings.relative_root
-        wishes["root"] = root if root.is_dir() else None
+    options, shards = Options(given), [Shard.open(other, wait) for other in dict.fromkeys(others)]
+    rules = Rules(**options.among(Rules))
+    model = Shard.open(path, wait) if path.exists() else shards[0]
+    for shard in shards:
+        remedy = f"Use `collodb rebuild` on it or on {shard.path}."
+        model.settings.require_same_counts(shard.settings, remedy)
+    root = model.root() or (model.path.parent / model.settings.relative_root).resolve()
+    wishes = {}
+    if not path.exists():
+        root = root if root.is_dir() else path.parent
+        wishes = asdict(model.settings) | {"root": root}
 
-    def run(sources: Sequence[Path], rules: Rules, into: Path = path) -> Summary:
-        with begin(into, wait, workers(), rules, {} if into.exists() else wishes) as job:
+    def run(target: Target, rules: Rules) -> None:
+        workers = Workers(options["threads"], options["memory_limit"])
+        with begin(target, workers, rules, wishes) as job:
             job.eager = True
-            arrivals = (a for source in sources for a in _arrivals(source, wait, rules.dry_run))
-            return job.run(arrivals, None, progress)
+            job.run(_arrivals(shards, root, rules))
+            theirs = pa.concat_tables(shard.forgotten for shard in shards)
+            if not rules.dry_run and (theirs or (job.exists and job.summary.commit)):
+                with job.session.writing():
+                    job.session.run("ingestion/end_merge", theirs=theirs, has_changed=job.exists)
 
-    if rules.replace:  # the later index wins, so each is an ingest of its own
-        total = Summary(dry_run=rules.dry_run)
-        for other in inputs:
-            total.include(run([other], rules))
-        return total
-    if not rules.dry_run:
-        # Refuse before committing anything. The first input stands in for an index still to come.
-        first, *rest = inputs
-        if path.exists():
-            run(list(inputs), replace(rules, dry_run=True))
-        elif rest:
-            run(rest, Rules(dry_run=True), into=first)
-    return run(list(inputs), rules)
+    with reporting(Summary(dry_run=rules.dry_run)) as summary:
+        if not (rules.dry_run or rules.replace) and _may_conflict(path, shards, root):
+            run(Target(path, wait, Summary()), replace(rules, dry_run=True))  # which refuses
+        run(Target(path, wait, summary, options["progress"]), rules)
+    return summary
 
 
-def _settings(path: Path, wait: float) -> Settings:
-    with Session(path, wait) as session, session.reading():
-        return Settings.load(session)
+def _may_conflict(path: Path, shards: list[Shard], root: Path) -> bool:
+    if path.exists():
+        return True
+    arrivals = _arrivals(shards, root, Rules(dry_run=True))
+    ids = pa.concat_tables(arrival.header.documents.select(["id"]) for arrival in arrivals)
+    return len(pc.unique(ids["id"])) < len(ids)
 
 
-def _arrivals(path: Path, wait: float, ids_only: bool) -> Iterator[Arrival]:
-    def header(documents: pa.Table, weight: int) -> Header:
-        return Header(documents, [], (), None, weight, weight + ROW_WEIGHT * len(documents))
+def _arrivals(shards: list[Shard], root: Path, rules: Rules) -> Iterator[Arrival]:
+    """The index that wins comes first, so that no version enters only to be replaced."""
+    taken = pa.array([], pa.string())
+    for shard in reversed(shards) if rules.replace else shards:
+        with Session(shard.path, shard.wait, untouched=True) as session, session.reading():
+            documents = shard.documents(session, root)
+            documents = documents.append_column("is_stale", pc.is_in(documents["id"], taken))
+            if rules.replace:
+                taken = pa.concat_arrays([taken, *documents["id"].chunks])
+            docs, documents = documents["doc"].to_numpy(), documents.drop_columns("doc")
+            documents = documents.select(sorted(documents.column_names))
+            if rules.dry_run:
+                yield Arrival(_header(documents, 0), None)
+                continue
+            vocabulary = session.table("ingestion/vocabulary").combine_chunks()
+            for rows, languages in blocks.rows(session, text=True):
+                low, high = docs.searchsorted([rows["doc"][0].as_py(), rows["doc"][-1].as_py()])
+                header = _header(documents[low : high + 1], rows["text"].nbytes)
+                yield Arrival(header, (rows, languages, vocabulary), _adopt)
 
-    with Session(path, wait) as session, session.reading():
-        if ids_only:
-            documents = session.table("ingestion/merge_documents", low=0, high=2**62)
-            yield Arrival(header(documents, 0), None)
-            return
-        vocabulary = session.table("ingestion/vocabulary").combine_chunks()
-        for rows, languages in blocks.rows(session, text=True):
-            low, high = rows["doc"][0].as_py(), rows["doc"][-1].as_py()
-            documents = session.table("ingestion/merge_documents", low=low, high=high)
-            content = rows, languages, vocabulary
-            yield Arrival(header(documents, rows["text"].nbytes), content, _adopt)
+
+def _header(documents: pa.Table, size: int) -> Header:
+    return Header(documents, Batch("row", bytes_read=size), size + ROW_WEIGHT * len(documents))
 
 
 def _adopt(

@@ -1,9 +1,10 @@
+-- The rows of this ingest's earlier commits.
 create or replace temp table seen (
-    ord bigint,
     doc_id varchar,
     source varchar,
     line bigint,
     digest ubigint,
-    text_digest blob,
-    is_unnamed boolean
+    is_unnamed boolean,
+    is_patch boolean,
+    is_stale boolean
 );

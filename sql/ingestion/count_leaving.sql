@@ -1,1 +1,1 @@
-select count(*) as documents from temp.leaving;
+select count(*) as documents, coalesce(sum(tokens), 0)::bigint as tokens from temp.leaving;

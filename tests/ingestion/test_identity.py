@@ -6,19 +6,11 @@ import reference
 
 import collodb
 from collodb import ConflictError, SourceError, UsageError
-from collodb.ingestion import job
 from collodb.sources import discovery
 
 
 def done(summary):
     return summary.added, summary.replaced, summary.skipped, summary.removed
-
-
-@pytest.fixture(params=["one commit", "many commits"])
-def batching(request, monkeypatch):
-    if request.param == "many commits":
-        monkeypatch.setattr("collodb.sources.rows.BATCH_DOCUMENTS", 1)
-        monkeypatch.setattr(job, "PATIENCE", 0)
 
 
 def test_a_text_file_is_skipped_or_replaced(index, tmp_path):
@@ -40,7 +32,7 @@ def test_an_untouched_file_is_not_read_but_a_backdated_one_is(index, tmp_path, m
     path.write_text("red wine")
     index.ingest(path)
     with monkeypatch.context() as patch:
-        patch.setattr("collodb.sources.splits._content", None)
+        patch.setattr("collodb.sources.readers._content", None)
         assert done(index.ingest(path, sync=True)) == (0, 0, 1, 0)
     before = path.stat()
     path.write_text("old wine")
@@ -67,13 +59,16 @@ def test_a_changed_row_needs_replace(index, write_jsonl):
         index.ingest(other)
     assert done(index.ingest(other, id_prefix="c/")) == (1, 0, 0, 0)
     assert done(index.ingest(other, replace=True)) == (0, 1, 0, 0)
-    assert index.query("from documents", where="year = 2")["doc_id"].to_pylist() == ["c/1", "1"]
+    assert set(index.query("from documents", where="year = 2")["doc_id"].to_pylist()) == {
+        "c/1",
+        "1",
+    }
 
 
 def test_one_id_twice_names_both_places(index, write_jsonl, batching):
     twice = [{"id": "x", "text": "a"}, {"id": "x", "text": "a"}, {"id": "x", "text": "b"}]
     with pytest.raises(ConflictError, match=r"a.jsonl, line 1 .* a.jsonl, line 3"):
-        index.ingest(write_jsonl("a.jsonl", twice), replace=True)
+        index.ingest(write_jsonl("a.jsonl", twice))
 
 
 def test_equal_rows_without_ids_all_count_once(index, write_jsonl, batching):

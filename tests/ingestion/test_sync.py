@@ -1,4 +1,5 @@
 import queue
+import shutil
 import threading
 
 import pytest
@@ -95,3 +96,64 @@ def test_watch_follows_appends_and_waits_out_half_a_line(index, write_jsonl, mon
     write_jsonl("feeds/b.jsonl", feed(4))
     thread.join(30)
     assert not thread.is_alive() and reference.ids(index) == ["1", "2", "3", "4"]
+
+
+def test_a_watch_takes_corrections_and_ends_at_a_fault_that_lasts(index, write_jsonl, monkeypatch):
+    monkeypatch.setattr(watch, "GRACE", 0.05)
+    path = write_jsonl("a.jsonl", feed(1))
+    lines = ['{"id": "1", "text": "corrected"}\n', "{oops\n"]
+
+    def heed(_):
+        with path.open("a") as file:
+            file.write(lines.pop(0))
+
+    with pytest.raises(SourceError, match=r"(?s)line 3.*Committed so far: 1 added, 1 replaced"):
+        index.ingest(path, watch=heed, commit_every=0.01)
+    assert reference.stored(index) == reference.counts(["corrected"])
+
+
+def test_a_dangling_link_is_no_deletion(index, tmp_path):
+    for name in ("docs/a.txt", "docs/b.txt", "share/c.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    (tmp_path / "docs/share").symlink_to("../share")
+    index.ingest(tmp_path / "docs")
+    (tmp_path / "share").rename(tmp_path / "away")
+    assert index.ingest(tmp_path / "docs", sync=True).removed == 0
+
+
+def test_a_file_that_comes_back_is_read_again(index, write_jsonl):
+    write_jsonl("f/a.jsonl", feed(1, 2))
+    path = write_jsonl("f/b.jsonl", feed(3))
+    index.ingest(path.parent)
+    path.unlink()
+    assert index.ingest(path.parent, sync=True).removed == 1
+    assert index.ingest(write_jsonl("f/b.jsonl", feed(3)).parent, sync=True).added == 1
+
+
+def test_sync_notices_an_edit_that_a_plain_ingest_has_read(index, write_jsonl):
+    index.ingest(write_jsonl("a.jsonl", feed(1, 2, 3)))
+    index.ingest(path := write_jsonl("a.jsonl", feed(1, 3)))
+    assert index.ingest(path, sync=True).removed == 1
+
+
+def test_sync_from_python_keeps_to_its_prefix(index, write_jsonl):
+    index.ingest(write_jsonl("a.jsonl", feed(9)))
+    index.add(feed(1, 2, 3), id_prefix="a/")
+    index.add(feed(1), id_prefix="b/")
+    assert index.add(feed(1, 2), id_prefix="a/", sync=True).removed == 1
+    with pytest.raises(SourceError):
+        index.add([], sync=True)
+    assert reference.ids(index) == ["9", "a/1", "a/2", "b/1"]
+
+
+def test_an_upload_is_replaced_by_name_and_never_synced_away(index, tmp_path):
+    for folder, text in (("up1", "red wine"), ("up2", "white wine"), ("own", "tea")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text(text)
+        index.ingest(tmp_path / folder, uploaded=folder != "own")
+        if folder == "up2":
+            shutil.rmtree(tmp_path / "up1")
+            shutil.rmtree(tmp_path / "up2")
+    assert index.ingest(tmp_path, sync=True).removed == 0
+    assert index.show("a.txt")["text"].to_pylist() == ["white wine"]

@@ -12,7 +12,7 @@ import pytest
 import reference
 
 WORK = """
-import sys, collodb, collodb.ingestion.request, collodb.ingestion.job as job
+import sys, collodb, collodb.ingestion.runs, collodb.ingestion.job as job
 import collodb.sources.rows as rows
 rows.BATCH_DOCUMENTS, job.PATIENCE = 10, 0
 index = collodb.Index(sys.argv[1])

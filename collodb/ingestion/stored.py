@@ -1,0 +1,24 @@
+"""Giving documents back."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from collodb.errors import CollodbError, UsageError
+from collodb.storage.session import Session
+
+LIST_IDS = 'To list the ids: collodb query INDEX "from documents"'
+
+
+def show(session: Session, ids: Sequence[str]) -> pa.Table:
+    if not ids:
+        raise UsageError(f"Give the id of a document. {LIST_IDS}")
+    rows = session.execute("from texts where doc_id in (select unnest($ids))", ids=list(ids))
+    places = {doc_id: place for place, doc_id in enumerate(rows["doc_id"].to_pylist())}
+    if unknown := [doc_id for doc_id in ids if doc_id not in places]:
+        raise CollodbError(f"The index has no document {listing(unknown)}. {LIST_IDS}")
+    return rows.take([places[doc_id] for doc_id in ids])
+
+
+def listing(ids: Sequence[str]) -> str:
+    return ", ".join(map(repr, ids[:5])) + (", ..." if len(ids) > 5 else "")
