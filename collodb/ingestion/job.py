@@ -195,6 +195,16 @@ class Ingest:
         self.target.on_commit()
 
 
+def make_current(
+    session: Session, keep_markup: bool = False, progress: Progress | None = None
+) -> None:
+    """Upgrade an older index before reading it, or it would be recounted twice."""
+    if session.path.exists() and session.is_older():
+        from collodb.ingestion.upgrade import upgrade  # with Alembic
+
+        upgrade(session, keep_markup, progress)
+
+
 @contextmanager
 def begin(
     target: Target, workers: Workers, rules: Rules, wishes: Mapping[str, Any]
@@ -205,6 +215,8 @@ def begin(
             wishes = {**wishes, "root": wishes.get("root") or path.parent}
             path = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
         session = stack.enter_context(Session(path, target.wait))
+        if not rules.dry_run:
+            make_current(session, bool(wishes.get("keep_markup")), target.progress)
         stack.enter_context(workers.running(session))
         yield Ingest(session, workers, rules, target, **wishes)
         if not rules.dry_run:

@@ -14,7 +14,7 @@ from collodb.derived.workers import Workers
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import ROW_WEIGHT, Arrival, Header
 from collodb.ingestion.identity import Rules
-from collodb.ingestion.job import Target, begin
+from collodb.ingestion.job import Target, begin, make_current
 from collodb.ingestion.runs import Options
 from collodb.ingestion.shards import Shard
 from collodb.ingestion.summary import Summary, reporting
@@ -30,6 +30,9 @@ def merge(path: Path, wait: float, others: Sequence[Path], given: Mapping[str, A
         raise UsageError("Name one or more indexes to merge, other than the one that takes them.")
     options, shards = Options(given), [Shard.open(other, wait) for other in dict.fromkeys(others)]
     rules = Rules(**options.among(Rules))
+    if not rules.dry_run:
+        with Session(path, wait) as session:
+            make_current(session, progress=options["progress"])
     model = Shard.open(path, wait) if path.exists() else shards[0]
     for shard in shards:
         remedy = f"Use `collodb rebuild` on it or on {shard.path}."

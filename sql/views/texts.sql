@@ -8,3 +8,4 @@ join _collodb.sentences using (doc)
 group by doc_id;
 
 comment on view texts is 'One row a document, with its text.';
+comment on column texts.text is 'As it was counted, without the markup of its source.';
