@@ -1,6 +1,7 @@
 """`compare`: the words and phrases that mark one part of the corpus against another."""
 
 import logging
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 import pyarrow as pa
@@ -18,62 +19,95 @@ _log = logging.getLogger(__name__)
 _KEPT = "ngram n freq against_freq per_million against_per_million log_ratio ids"
 
 
+@dataclass(frozen=True)
+class Keyness:
+    """How `compare` ranks."""
+
+    n: int | None
+    measure: str
+    min_freq: int
+    limit: int
+    all_words: bool
+
+    def __post_init__(self) -> None:
+        measures.require(self.measure, "log_ratio")
+
+
 def compare(
-    session: Session,
-    where: str | None,
-    against: str | None,
-    since: Since | None,
-    n: int | None,
-    measure: str,
-    min_freq: int,
-    limit: int,
-    all_words: bool,
+    session: Session, where: str | None, against: str | None, since: Since | None, options: Keyness
 ) -> pa.Table:
     if where is None and since is None:
-        raise UsageError('Say which documents to compare: --where "year >= 2000", or --since 3.')
-    measures.require(measure, "log_ratio")
-    shortlist.require_floor(min_freq)
-    settings = Settings.load(session)
-    if n is not None:
-        if n < 1:
-            raise UsageError("-n must be 1 or more.")
-        require_length(settings, n)
-    _divide(session, where, against, since)
+        raise UsageError(
+            'Say what to compare: --where "year >= 2000", --since 3, or --reference OTHER.duckdb.'
+        )
+    require_length(Settings.load(session), options.n or 1)
+    has_sides = _divide(session, where, against, since)
+    tables = "_collodb.compare('temp.divided', $n, $min_freq, $all_words)"
+    return _best(session, tables, options, has_sides)
+
+
+def compare_indexes(session: Session, reference: Session, options: Keyness) -> pa.Table:
+    """What marks one index against another. Both are being read."""
+    own, other = Settings.load(session), Settings.load(reference)
+    if (own.keep_case, own.normalize) != (other.keep_case, other.normalize):
+        raise UsageError(
+            f"{reference.path} counts words in another way. "
+            "Rebuild one of the two, so that --keep-case and --normalize agree."
+        )
+    for settings in (own, other):
+        require_length(settings, options.n or 1)
+    wanted = session.table(
+        "analysis/key_phrases",
+        n=options.n or 0,
+        max_n=other.max_n,
+        min_freq=options.min_freq,
+        all_words=options.all_words,
+    )
+    counts = reference.table("analysis/reference_counts", wanted=wanted.select(["place", "keys"]))
+    size = reference.execute("select sum(tokens)::bigint from _collodb.documents")[0][0].as_py()
+    if not size:
+        _log.warning("Nothing to compare: %s has no text.", reference.path)
+    session.run("analysis/against_reference", wanted=wanted, counts=counts, size=size or 0)
+    return _best(session, "temp.compared", options, bool(size))
+
+
+def _best(session: Session, tables: str, options: Keyness, has_sides: bool) -> pa.Table:
     rows = shortlist.best(
         session,
-        "analysis/compare",
+        f"from {tables} where freq > {measures.call('expected')}",
         _KEPT.split(),
-        measure,
-        limit,
-        n=n or 0,
-        min_freq=min_freq,
-        all_words=all_words,
+        options.measure,
+        options.limit,
+        n=options.n or 0,
+        min_freq=options.min_freq,
+        all_words=options.all_words,
     )
-    if settings.normalize:
+    if has_sides and not rows:
+        _log.warning(
+            "Nothing that occurs %d times or more is commoner there. Try a lower --min-freq.",
+            options.min_freq,
+        )
+    if Settings.load(session).normalize:
         # A single word is already shown as its lemma, or as its commonest spelling.
         ids = [own if len(own) > 1 else [phrases.UNKNOWN] for own in rows["ids"].to_pylist()]
         rows = phrases.reworded(session, rows, "ngram", ids)
-    return rows.drop_columns(["ids", "statistic"])
+    return rows.drop_columns("ids")
 
 
-def _divide(session: Session, where: str | None, against: str | None, since: Since | None) -> None:
-    """Fill the temporary table `divided`."""
+def _divide(session: Session, where: str | None, against: str | None, since: Since | None) -> bool:
+    """Fill the temporary table `divided`, and say whether both sides have text."""
     if against is None and since is not None:
         against = where
-    parts = {}
+    if against is not None and not against.strip():
+        raise UsageError("--against is empty. Leave it out to compare with the rest.")
     for side, condition in (("focus", where), ("against", against)):
-        parts[side] = "_collodb.documents"
-        if condition is not None:
-            if side == "against" and not condition.strip():
-                raise UsageError("--against is empty. Leave it out to compare with the rest.")
-            conditions.choose(session, condition, side)
-            parts[side] = f"temp.{side}"
-    after = 0 if since is None else _commit(session, since)
-    sizes = session.row("analysis/divide", parts, since=after)
+        conditions.choose(session, "true" if condition is None else condition, side)
+    sizes = session.row("analysis/divide", since=0 if since is None else _commit(session, since))
     if not sizes["focus"]:
         _log.warning("Nothing to compare: no document with any text was chosen.")
     elif not sizes["against"]:
         _log.warning("Nothing to compare: no text is left to set those documents against.")
+    return all(sizes.values())
 
 
 def _commit(session: Session, since: Since) -> int:

@@ -1,116 +1,118 @@
-"""`kwic`: each hit of a phrase between its contexts, as they were written."""
+"""`kwic`: each hit of a pattern between its contexts, as they were written."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from collodb.analysis import measures
-from collodb.query import conditions, patterns, phrases
+from collodb.analysis import examples, lines, sketches
+from collodb.query import conditions, matcher, patterns, phrases
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
-from collodb.text import encoding, given
-from collodb.text.texts import Ints, Texts
-from collodb.text.tokenizer import Tokenizer
 
-CONTEXTS = {
-    "left": "list_reverse(left_words)",
-    "right": "right_words",
-    "node": "node_words || right_words",
-}
-"""For each order, the words that decide it."""
+CONTEXT, WHOLE = 6, 100
+NEAR = 5
+"""As for `collocates`, so that a collocate leads to its lines."""
 
-BATCH = 50_000
+BATCH = 20_000
 """Lines cut at a time, which keeps their text within Arrow's 32-bit offsets."""
 
-FEW = 1000
-"""Up to this many documents, naming them spares the scan most of the text."""
+_log = logging.getLogger(__name__)
 
 
-def kwic(
-    session: Session, phrase: str, left: int, right: int, sort: str, limit: int, where: str | None
-) -> pa.Table:
+@dataclass(frozen=True, kw_only=True)
+class Concordance:
+    """The options of `kwic`."""
+
+    left: int | None
+    right: int | None
+    sort: str
+    limit: int
+    near: str | None
+    relation: str | None
+    sample: int | None
+    seed: int
+    show: Sequence[str]
+    cross_sentences: bool
+    where: str | None
+
+    def reach(self, default: int) -> tuple[int, int]:
+        left, right = (default if words is None else words for words in (self.left, self.right))
+        return left, right
+
+
+def kwic(session: Session, phrase: str, options: Concordance) -> pa.Table:
     """The lines, with the number of hits before the limit as `hits` in the schema's metadata."""
-    patterns.require_reach("--left", left)
-    patterns.require_reach("--right", right)
-    measures.require_choice("--sort", sort, ("document", *CONTEXTS))
-    most = measures.row_limit(limit)
-    ids = patterns.read(session, phrase).ids
-    if where is not None:
-        conditions.choose(session, where, "chosen")
-    parts = {"filter": "true" if where is None else "doc in (select doc from temp.chosen)"}
-    first_free = [*ids, patterns.ANY].index(patterns.ANY)
-    step = {"left": -1, "right": len(ids)}.get(sort, first_free)
-    total = session.row("analysis/find_hits", parts, ids=ids, step=step)["hits"]
-    if sort == "document":
+    total = _find(session, phrase, options)
+    most = options.limit or None
+    if options.sample is not None:
+        session.run("analysis/sample_hits", size=options.sample, seed=options.seed)
+        most = None
+    left, right = options.reach(WHOLE if options.sort == "example" else CONTEXT)
+    if options.sort == "example":
+        hits = examples.best(session, most, pool=200)
+    elif options.sort == "document":
         hits = session.table("analysis/first_hits", limit=most)
     else:
-        # A context that is not shown still sorts by its nearest word.
-        reach = {"left": max(left, 1), "right": max(right, 1)}
-        hits = session.table(
-            "analysis/sorted_hits", {"context": CONTEXTS[sort]}, limit=most, **reach
-        )
-    # Stemming moves no word, so the slower tokenizer that does it is not needed.
-    tokenizer = Tokenizer(Settings.load(session).keep_case, None, None)
-    lines = pa.concat_tables(
-        _lines(session, hits.slice(start, BATCH), tokenizer, left, len(ids), right)
+        hits = _by_context(session, options.sort, left, right)[:most]
+    if "partner" not in hits.column_names:
+        hits = hits.append_column("partner", hits["place"])
+    cut = pa.concat_tables(
+        lines.cut(session, hits.slice(start, BATCH), left, right, options.cross_sentences)
         for start in range(0, max(len(hits), 1), BATCH)
     )
-    return lines.replace_schema_metadata({"hits": str(total)})
+    columns = {side: cut[side] for side in lines.SIDES}
+    columns |= {"sentence": pc.add(hits["sentence"], 1), "position": cut["position"]}
+    fields = {
+        f"{name}_field" if name in columns else name: _field(session, name, hits)
+        for name in options.show
+    }
+    rows = pa.table({"doc_id": hits["doc_id"], **fields, **columns})
+    return rows.replace_schema_metadata({"hits": str(total)})
 
 
-def _lines(
-    session: Session, hits: pa.Table, tokenizer: Tokenizer, left: int, n: int, right: int
-) -> pa.Table:
-    columns = dict.fromkeys(("left", "node", "right"), pa.array([], pa.string()))
-    if len(hits):
-        texts, sentence = _sentences(session, hits)
-        places = hits["position"].to_numpy() - 1
-        edges = _edges(texts, tokenizer, sentence, places, left, n, right)
-        columns = {name: _cut(texts.data, *edges[i : i + 2]) for i, name in enumerate(columns)}
-    numbers = {"sentence": pc.add(hits["sentence"], 1), "position": hits["position"]}
-    return pa.table({"doc_id": hits["doc_id"], **columns, **numbers})
+def _find(session: Session, phrase: str, options: Concordance) -> int:
+    """Fill `temp.hits`, and count them."""
+    within = matcher.chosen(session, options.where)
+    if options.relation is not None:
+        return sketches.find(session, phrase, options.relation, options.near, within)
+    partners = None if options.near is None else phrases.word_ids(session, options.near, "--near")
+    (pattern,) = patterns.read(session, [phrase])
+    matcher.find(session, [pattern], within)
+    total = matcher.count(session)
+    if not total:
+        matcher.explain(session, pattern, within)
+    elif partners is not None:
+        left, right = options.reach(NEAR)
+        ids = pa.table({"id": pa.array(partners, pa.int32())})
+        session.run("analysis/near_hits", partners=ids, left=left, right=right)
+        if not (total := matcher.count(session)):
+            _log.warning(
+                "%r is never within %d words before %r or %d after it.",
+                options.near, left, pattern.text, right,
+            )  # fmt: skip
+    return total
 
 
-def _sentences(session: Session, hits: pa.Table) -> tuple[Texts, Ints]:
-    """The sentences that hold the hits, and the place of each hit's among them."""
-    docs = np.unique(hits["doc"].to_numpy())
-    named = f"list_contains([{phrases.id_list(docs)}], doc)" if len(docs) <= FEW else "true"
-    found = session.table(
-        "analysis/hit_texts", {"filter": named}, wanted=hits.select(["doc", "sentence"])
+def _by_context(session: Session, side: str, left: int, right: int) -> pa.Table:
+    """All the hits, in the order of the words on one side, the nearest first."""
+    # A context that is not shown still sorts by its nearest word.
+    reach = {"left": max(left, 1) * (side == "left"), "right": max(right, 1) * (side != "left")}
+    hits = session.table("analysis/sort_contexts", side=side, **reach)
+    ids = pc.list_flatten(hits["context"])
+    known = session.table("analysis/sort_words", used=pa.table({"id": ids.unique()}))
+    ranks = known["rank"].take(pc.index_in(ids, known["id"])).to_numpy()
+    sizes = pc.list_value_length(hits["context"]).to_numpy()
+    grid = np.zeros((len(hits), sizes.max(initial=1)), np.int32)
+    grid[np.arange(grid.shape[1]) < sizes[:, None]] = ranks
+    return hits.drop_columns("context").take(np.lexsort(grid.T[::-1]))
+
+
+def _field(session: Session, name: str, hits: pa.Table) -> pa.ChunkedArray:
+    conditions.values(session, name, "valued")
+    found = session.execute(
+        "from temp.valued semi join shown using (doc)", shown=hits.select(["doc"])
     )
-    stored, sought = (t["doc"].to_numpy() << 31 | t["sentence"].to_numpy() for t in (found, hits))
-    texts = Texts.of(found["text"].cast(pa.binary()).to_pylist())
-    return texts, stored.searchsorted(sought)
-
-
-def _edges(
-    texts: Texts,
-    tokenizer: Tokenizer,
-    sentence: Ints,
-    places: Ints,
-    left: int,
-    n: int,
-    right: int,
-) -> list[Ints]:
-    """The bytes at which each line starts, its node starts, its node ends, and it ends."""
-    encoded = encoding.encode(texts, tokenizer, spans=True)
-    assert encoded.spans is not None
-    starts, stops = encoded.spans(np.flatnonzero(encoded.words))
-    bounds = starts.searchsorted(texts.offsets)
-    first, beyond = bounds[sentence] + places, bounds[sentence] + places + n
-    # A context that reaches the edge of its sentence takes the punctuation there too.
-    opening = np.where(
-        places > left, starts.take(first - left, mode="clip"), texts.offsets[sentence]
-    )
-    closing = np.where(
-        beyond + right < bounds[sentence + 1],
-        stops.take(beyond + right - 1, mode="clip"),
-        texts.offsets[sentence + 1],
-    )
-    return [opening, starts[first], stops[beyond - 1], closing]
-
-
-def _cut(data: bytes, starts: Ints, stops: Ints) -> pa.Array:
-    pieces = (data[a:b].decode() for a, b in zip(starts.tolist(), stops.tolist(), strict=True))
-    # A ready-made token's notes are recognised whole only with the space that follows them.
-    return pa.array([" ".join(given.plain(piece + " ").split()) for piece in pieces], pa.string())
+    return found["value"].take(pc.index_in(hits["doc"], found["doc"]))

@@ -1,20 +1,17 @@
 """`trend`: how often phrases occur, and how strongly they hold, in each period or category."""
 
-import logging
 from collections.abc import Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from collodb.analysis import measures
+from collodb.analysis import measures, periods
 from collodb.errors import UsageError
-from collodb.query import conditions, patterns
-from collodb.storage import statements
+from collodb.query import matcher, patterns
+from collodb.query.patterns import Pattern
 from collodb.storage.session import Session
 
-UNITS = {"year": r"^\d{4}", "month": r"^\d{4}-\d\d", "day": r"^\d{4}-\d\d-\d\d"}
 SHOWN = ("expected", "pmi", "log_dice", "llr")
-
-_log = logging.getLogger(__name__)
 
 
 def trend(
@@ -28,7 +25,6 @@ def trend(
     """The second column holds the periods. It is named for them if it can be."""
     if not texts:
         raise UsageError("Give at least one phrase to follow.")
-    measures.require_choice("--per", per, (None, *UNITS))
     names = list(SHOWN)
     if measure is not None:
         measures.require(measure, "per_million")
@@ -36,46 +32,28 @@ def trend(
             names += [f"{prefix}p_{measures.test_of(measure)}" for prefix in ("", "log10_")]
         elif measure in measures.MEASURES and measure not in names:
             names.append(measure)
-    heading = _periods(session, by, per, where)
-    parts = {"columns": ", ".join(f"{measures.call(name)} as {name}" for name in names)}
-    sought = dict(patterns.read(session, text) for text in texts)
-    rows = pa.concat_tables(
-        session.table("analysis/trend", parts, ngram=text, ids=ids) for text, ids in sought.items()
-    )
-    return rows if heading in rows.column_names else rows.rename_columns({"period": heading})
-
-
-def _periods(session: Session, by: str, per: str | None, where: str | None) -> str:
-    """Fill the temporary table `periods`, and give a name for its values."""
-    if not by.strip():
-        raise UsageError("--by is empty. Give a field, as in --by year.")
-    fields = conditions.fields(session)
-    if by in UNITS and by not in map(str.lower, fields) and (dated := _date_field(session, fields)):
-        by, per = dated, per or by
-    documents = "_collodb.documents"
-    if where is not None:
-        conditions.choose(session, where, "chosen")
-        documents = "temp.chosen"
-    expression = statements.identifier(by) if by in fields else by
-    conditions.select(session, "analysis/periods", expression, {"documents": documents})
-    if per is None:
-        return by if by in fields or by.isidentifier() else "period"
-    kind = {"type": "integer" if per == "year" else "varchar"}
-    found = session.row("analysis/shorten_periods", kind, start=UNITS[per])
-    if found["example"] is not None:
-        cause = f"{by} has values with no {per} in them, such as {found['example']!r}."
-        if not found["dated"]:
-            raise UsageError(f"{cause} --per needs dates written as 2025-03-01.")
-        _log.warning("%s They are counted under an empty %s.", cause, per)
-    return per
-
-
-def _date_field(session: Session, fields: list[str]) -> str | None:
-    """The field that `--by year` or `--by month` means, where no field has that name."""
-    dated = [f for f in fields if conditions.field_type(session, f) in ("date", "timestamp")]
-    if len(dated) > 1:
-        raise UsageError(
-            f"Several fields hold dates: {', '.join(dated)}. "
-            f"Name one, as in --by {dated[0]} --per year."
+    sought = {pattern.text: pattern for pattern in patterns.read(session, texts)}
+    heading = periods.divide(session, by, per, where)
+    within = matcher.EVERYWHERE if where is None else "temp.periods"
+    columns = ", ".join(f"{measures.call(name)} as {name}" for name in names)
+    tables = []
+    for pattern in sought.values():
+        parts = _parts(pattern)
+        matcher.frequencies(session, [pattern, *parts], within)
+        rows = session.execute(
+            f"select $ngram as ngram, *, {columns} "
+            "from _collodb.trend('temp.periods', 'temp.frequencies', $has_parts) order by period",
+            ngram=pattern.text,
+            has_parts=bool(parts),
         )
-    return dated[0] if dated else None
+        if not pc.sum(rows["freq"]).as_py():
+            matcher.explain(session, pattern, within)
+        tables.append(rows)
+    return periods.headed(pa.concat_tables(tables), heading)
+
+
+def _parts(pattern: Pattern) -> list[Pattern]:
+    """All but the last word, and the last word. CQL has no such parts."""
+    head, _, tail = pattern.readings[0].rpartition(" ") if pattern.readings else ("", "", "")
+    head = head.rstrip(f" {patterns.PUNCTUATION}")
+    return [Pattern(head, [head]), Pattern(tail, [tail], elides=False)] if head else []

@@ -10,7 +10,8 @@ from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
+
+from collodb.text.spelling import readable
 
 Mark = tuple[str, Any, float | None]
 """A series, a place in it, and the value there."""
@@ -18,13 +19,19 @@ Mark = tuple[str, Any, float | None]
 COLOURS = ["#0b5394", "#d55e00", "#00876c", "#a23b8c", "#8a6d00", "#3b8fc4", "#444444"]
 """Dark enough for text on white, and apart for most colour-blind readers."""
 
+DASHES, MARKERS, HATCHES = (
+    ["-", "--", ":", "-."],
+    "os^DvPX*",
+    ["", "////", "....", "xxxx", "\\\\\\\\"],
+)
+"""Series differ in these too, so that a picture reads in grey."""
+
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
     "svg.fonttype": "none",
-    "savefig.dpi": 130,
+    "hatch.color": "white",
     "font.size": 10,
-    "axes.prop_cycle": cycler(linestyle=["-", "--", ":"]) * cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -37,32 +44,63 @@ STYLE: dict[Any, Any] = {
 LONGEST = 48
 
 
+def printable(text: str) -> str:
+    """On one line, and without the characters that would break an SVG."""
+    return " ".join(re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text).split())
+
+
 def short(label: object) -> str:
-    text = " ".join(str(label).split())
+    text = readable(printable(str(label)))
     return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
 
 
-def bars(marks: list[Mark], title: str, scale: str) -> Figure:
+def bars(marks: list[Mark], title: str, scale: str, axis: str = "") -> Figure:
     """A row for each place, in the order given, with a bar for each series."""
     series = _series(marks)
     places = list(dict.fromkeys(place for _, place, _ in marks))
     figure, axes = _chart(title, 1.3 + len(places) * (0.1 + 0.18 * len(series)))
+    _draw_bars(axes, list(series.values()), places)
+    axes.set(xlabel=scale, ylabel=axis)
+    _legend(figure, list(axes.containers), list(series))
+    return figure
+
+
+def panels(marks: list[Mark], title: str, scale: str, axis: str) -> Figure:
+    """A small ranking for each series, side by side."""
+    series = _series(marks)
+    columns = min(len(series), 2 if len(series) == 4 else 3)
+    rows = math.ceil(len(series) / columns)
+    height = 0.9 + rows * (0.7 + 0.22 * max(map(len, series.values())))
+    figure = Figure((max(4 * columns, 8), height), layout="constrained")
+    FigureCanvasAgg(figure)
+    heading(figure, title)
+    for nth, (name, values) in enumerate(series.items(), 1):
+        axes = figure.add_subplot(rows, columns, nth)
+        _draw_bars(axes, [values], list(values), max(map(len, series.values())))
+        axes.locator_params(axis="x", nbins=3)
+        axes.margins(x=0.2)
+        axes.set_title(short(name), fontsize=10, fontweight="bold", loc="left")
+    figure.supxlabel(f"{scale}, within each {axis}", fontsize=10)
+    return figure
+
+
+def _draw_bars(
+    axes: Axes, series: list[dict[Any, float]], places: list[Any], room: int = 0
+) -> None:
     height = 0.8 / len(series)
-    for nth, values in enumerate(series.values()):
+    for nth, values in enumerate(series):
         lengths = [values.get(place, math.nan) for place in places]
         middles = np.arange(len(places)) - 0.4 + height * (nth + 0.5)
-        drawn = axes.barh(middles, lengths, height * 0.92, color=COLOURS[nth % len(COLOURS)])
+        style = {"color": COLOURS[nth % len(COLOURS)], "hatch": HATCHES[nth % len(HATCHES)]}
+        drawn = axes.barh(middles, lengths, height * 0.92, **style)  # type: ignore[arg-type]
         axes.bar_label(drawn, [_figure(length) for length in lengths], padding=3, fontsize=8)
     axes.set_yticks(range(len(places)), [short(place) for place in places])
-    axes.set_ylim(len(places) - 0.4, -0.6)
+    axes.set_ylim(max(len(places), room) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.1)
-    axes.set_xlabel(scale)
     axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     axes.locator_params(axis="x", nbins=6)
     axes.grid(axis="x")
-    _legend(figure, list(axes.containers), list(series))
-    return figure
 
 
 def trend(marks: list[Mark], title: str, scale: str, axis: str, limit: int) -> Figure:
@@ -71,12 +109,19 @@ def trend(marks: list[Mark], title: str, scale: str, axis: str, limit: int) -> F
     kinds = {type(place) for _, place, _ in marks}
     timed = all(issubclass(kind, date) for kind in kinds)
     if not timed and not kinds <= {int, float}:
-        return _categories(marks, title, scale, limit)
+        return _categories(marks, title, scale, axis, limit)
     figure, axes = _chart(title, 4.5)
     series = _series(marks)
-    for values in series.values():
-        size = 4 if len(values) <= 40 else 2
-        axes.plot(list(values), list(values.values()), marker="o", markersize=size, linewidth=1.6)
+    for nth, values in enumerate(series.values()):
+        axes.plot(
+            list(values),
+            list(values.values()),
+            color=COLOURS[nth % len(COLOURS)],
+            linestyle=DASHES[nth % len(DASHES)],
+            marker=MARKERS[nth % len(MARKERS)],
+            markersize=4.5 if len(values) <= 40 else 3,
+            linewidth=1.6,
+        )
     if timed:
         locator = dates.AutoDateLocator(minticks=3, maxticks=9)
         axes.xaxis.set_major_locator(locator)
@@ -119,7 +164,7 @@ def _chart(title: str, height: float) -> tuple[Figure, Axes]:
     return figure, figure.add_subplot()
 
 
-def _categories(marks: list[Mark], title: str, scale: str, limit: int) -> Figure:
+def _categories(marks: list[Mark], title: str, scale: str, axis: str, limit: int) -> Figure:
     highest: dict[str, float] = {}
     for _, place, value in marks:
         if value is not None:
@@ -127,8 +172,8 @@ def _categories(marks: list[Mark], title: str, scale: str, limit: int) -> Figure
     order = sorted(highest, key=lambda place: (-highest[place], place))[:limit]
     kept = [(name, str(place), value) for name, place, value in marks if str(place) in order]
     if len(order) < len(highest):
-        title += f" (the highest {len(order)} of {len(highest)})"
-    return bars(sorted(kept, key=lambda mark: order.index(mark[1])), title, scale)
+        axis += f" (the highest {len(order)} of {len(highest)})"
+    return bars(sorted(kept, key=lambda mark: order.index(mark[1])), title, scale, axis)
 
 
 def _series(marks: list[Mark]) -> dict[str, dict[Any, float]]:
@@ -158,4 +203,4 @@ def _legend(figure: Figure, handles: list[Any], names: list[str]) -> None:
     if len(names) > 1:
         labels = [short(name) for name in names]
         columns = max(1, 80 // (max(map(len, labels)) + 8))
-        figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns, handlelength=3)

@@ -174,7 +174,7 @@ def _fit(
         label.set_position((x, y))
     low, high = (centres - halves).min(axis=0) - MARGIN, (centres + halves).max(axis=0) + MARGIN
     spare = max(NARROWEST - (high[0] - low[0]), 0) / 2
-    low, high = low - (spare, 0), high + np.array([spare, HEADING if title else 0])
+    low, high = low - (spare, 0), high + np.array([spare, HEADING * len(title.splitlines())])
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     figure.set_size_inches(*(high - low) / 72)
     heading(figure, title, y=1 - 10 / (high[1] - low[1]))

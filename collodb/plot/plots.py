@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from collodb.analysis import collocates, measures, ranking, trends, windows
+from collodb.analysis import collocates, measures, periods, ranking, sketches, trends, windows
 from collodb.errors import CollodbError, UsageError, require
+from collodb.export.outputs import replacing
 from collodb.query import patterns
 from collodb.storage.session import Session
 
@@ -19,10 +21,12 @@ if TYPE_CHECKING:
 
     from collodb.plot.charts import Mark
 
-KINDS = ("cloud", "bars", "network", "trend", "offsets")
 LIMITS = {"cloud": 60, "bars": 20, "network": 10, "trend": 25}
 MOST = {"cloud": 300, "bars": 200, "network": 30, "trend": 200}
 """Beyond these, a picture cannot be read."""
+
+PANELS, PANEL_ROWS = 30, 8
+"""Under --by, the most rankings in a picture, and the usual rows in each."""
 
 BRANCHES = 3
 """In a network, the collocates drawn for each collocate."""
@@ -43,22 +47,25 @@ class Plot:
     kind: str
     phrases: list[str]
     output: str | os.PathLike[str] | None
-    n: int
+    n: int | None
     measure: str | None
     min_freq: int
     limit: int | None
     word: str | None
     all_words: bool
     window: int | None
+    relation: str | None
+    pos: str | None
     left: int
     right: int
     by: str | None
     per: str | None
     title: str | None
+    dpi: int
     font: str | os.PathLike[str] | None
+    where: str | None
 
     def __post_init__(self) -> None:
-        measures.require_choice("KIND", self.kind, KINDS)
         if self.output is not None:
             if Path(self.output).suffix.lower() not in (".png", ".svg", ".pdf"):
                 raise UsageError("End --output in .png, .svg or .pdf.")
@@ -69,6 +76,9 @@ class Plot:
             raise UsageError(f"For plot {self.kind}, --limit must be from 0 to {most}.")
         if self.kind == "trend" and self.by is None:
             raise UsageError("plot trend needs --by, as in --by year.")
+        if self.by is not None and self.kind not in ("bars", "trend"):
+            raise UsageError("--by goes with plot bars and plot trend.")
+        periods.require_by(self.by, self.per)
         if self.kind in ("cloud", "bars") and len(self.nodes) > 1:
             raise UsageError(f"plot {self.kind} takes one phrase at most. Put it in quotes.")
         if self.kind == "network" and len(self.nodes) != 1:
@@ -87,7 +97,14 @@ class Plot:
 
     @property
     def size(self) -> int:
-        return LIMITS[self.kind] if self.limit is None else self.limit or MOST[self.kind]
+        usual = PANEL_ROWS if self.kind == "bars" and self.by else LIMITS[self.kind]
+        return usual if self.limit is None else self.limit or MOST[self.kind]
+
+    @property
+    def caption(self) -> str:
+        """What was left out."""
+        parts = {"where": self.where, "tagged": self.pos}
+        return "; ".join(f"{name} {value}" for name, value in parts.items() if value)
 
 
 @dataclass(frozen=True)
@@ -103,6 +120,7 @@ class Picture:
 
 
 def gather(session: Session, options: Plot) -> Picture:
+    """`options.where` must be None unless the picture is of a phrase."""
     gatherers = {"network": _network, "trend": _trend, "offsets": _offsets}
     picture = gatherers.get(options.kind, _ranking)(session, options)
     if not any(value is not None and value != 0 for _, _, value in picture.marks):
@@ -118,9 +136,11 @@ def draw(picture: Picture, options: Plot) -> Figure:
 
     from collodb.plot import charts, fonts, layouts
 
-    title = picture.title if options.title is None else options.title
+    lines = (picture.title if options.title is None else options.title, options.caption)
+    title = "\n".join(charts.printable(line) for line in lines if line)
+    axis = charts.printable(picture.axis)
     labels = [str(label) for mark in picture.marks for label in mark[:2]]
-    families = fonts.covering([title, picture.axis, *labels], options.font)
+    families = fonts.covering([title, axis, *labels], options.font)
     with matplotlib.rc_context(charts.STYLE), warnings.catch_warnings():
         matplotlib.rcParams["font.family"] = families
         # `fonts` has said it once, with the remedy.
@@ -130,15 +150,18 @@ def draw(picture: Picture, options: Plot) -> Figure:
         elif options.kind == "network":
             figure = layouts.network(picture.marks, title)
         elif options.kind == "offsets":
-            figure = charts.histogram(picture.marks, title, picture.axis)
+            figure = charts.histogram(picture.marks, title, axis)
         elif options.kind == "trend":
-            figure = charts.trend(picture.marks, title, picture.scale, picture.axis, options.size)
+            figure = charts.trend(picture.marks, title, picture.scale, axis, options.size)
+        elif options.by is not None:
+            figure = charts.panels(picture.marks, title, picture.scale, axis)
         else:
             figure = charts.bars(picture.marks, title, picture.scale)
         if options.output is None:
             figure.draw_without_rendering()
         else:
-            figure.savefig(Path(options.output).expanduser())
+            with replacing(options.output) as draft:
+                figure.savefig(draft, dpi=options.dpi)
     return figure
 
 
@@ -150,46 +173,75 @@ def _values(rows: pa.Table, measure: str) -> tuple[list[float | None], str]:
     return rows[measure].to_pylist(), _NAMES.get(measure, measure)
 
 
-def _near(session: Session, options: Plot, phrase: str, limit: int) -> pa.Table:
-    return collocates.collocates(
-        session, phrase, options.left, options.right, options.measure or "llr",
-        options.min_freq, limit, options.all_words,
+def _window(options: Plot, limit: int) -> collocates.Window:
+    return collocates.Window(
+        left=options.left, right=options.right, measure=options.measure or "llr",
+        min_freq=options.min_freq, limit=limit, all_words=options.all_words, pos=options.pos,
+        by=options.by, per=options.per, where=options.where,
     )  # fmt: skip
 
 
+def _top(session: Session, options: Plot) -> pa.Table:
+    measure = options.measure or "llr"
+    if options.relation is not None:
+        return sketches.top(
+            session, options.relation, options.word, measure, options.min_freq, options.size,
+            options.all_words,
+        )  # fmt: skip
+    wanted = ranking.Ranking(
+        n=options.n or len((options.pos or "").split()) or 2, measure=measure,
+        min_freq=options.min_freq, limit=options.size, word=options.word,
+        all_words=options.all_words, pos=options.pos,
+    )  # fmt: skip
+    if options.window is None:
+        return ranking.top(session, wanted)
+    return windows.top_pairs(session, wanted, options.window)
+
+
 def _ranking(session: Session, options: Plot) -> Picture:
-    measure, subject = options.measure or "llr", "Collocations"
     if options.nodes:
-        rows = _near(session, options, options.nodes[0], options.size)
+        rows = collocates.collocates(session, options.nodes[0], _window(options, options.size))
         subject = f"Collocates of “{options.nodes[0]}”"
     else:
-        wanted = ranking.Ranking(
-            n=options.n, measure=measure, min_freq=options.min_freq, limit=options.size,
-            word=options.word, kind=None, all_words=options.all_words, split="last",
-            basis="tokens", pos=None, alpha=None, correction="none",
-        )  # fmt: skip
-        if options.window is None:
-            rows = ranking.top(session, wanted)
-        else:
-            rows = windows.top_pairs(session, wanted, options.window)
+        rank = partial(_top, session, options)
+        by, per = options.by, options.per
+        rows = rank() if by is None else periods.within_each(session, by, per, None, rank)
+        subject = "Words" if options.n == 1 else "Collocations"
+        if options.relation is not None:
+            subject = f"Pairs in the relation “{options.relation}”"
+        elif options.window is not None:
             subject = f"Pairs up to {options.window} words apart"
         subject += f" with “{options.word}”" if options.word else ""
+    measure = options.measure or ("llr" if "llr" in rows.column_names else "freq")
     values, scale = _values(rows, measure)
-    labels = rows.column(0).to_pylist()
+    labels = rows.column(int(options.by is not None)).to_pylist()
     if options.window is not None:
         labels = [label.replace(" ", " … ") for label in labels]
-    marks: list[Mark] = [("", *mark) for mark in zip(labels, values, strict=True)]
-    return Picture(f"{subject}, by {scale}", marks, scale)
+    groups, axis = [""] * len(rows), ""
+    if options.by is not None:
+        groups = ["(none)" if value is None else str(value) for value in rows.column(0).to_pylist()]
+        axis = _axis(rows.column_names[0], options)
+    if len(set(groups)) > PANELS:
+        raise UsageError(
+            f"--by gives {len(set(groups))} rankings, and a picture holds {PANELS}. "
+            'Group them, as in --by "year // 10 * 10", or choose some with --where.'
+        )
+    marks: list[Mark] = list(zip(groups, labels, values, strict=True))
+    return Picture(f"{subject}, by {scale}", marks, scale, axis)
+
+
+def _axis(heading: str, options: Plot) -> str:
+    return options.per or str(options.by) if heading == "period" else heading
 
 
 def _network(session: Session, options: Plot) -> Picture:
     def links(node: str, limit: int) -> list[Mark]:
-        rows = _near(session, options, node, limit)
+        rows = collocates.collocates(session, node, _window(options, limit), node != root)
         found = zip(rows.to_pylist(), _values(rows, measure)[0], strict=True)
         return [(node, row["word"], value) for row, value in found if row["freq"] > row["expected"]]
 
     measure = options.measure or "llr"
-    root = patterns.read(session, options.nodes[0]).text
+    root = patterns.read(session, options.nodes)[0].text
     marks = links(root, options.size)
     for _, word, _ in list(marks):
         further = links(word, BRANCHES + len(root.split()))
@@ -200,9 +252,10 @@ def _network(session: Session, options: Plot) -> Picture:
 
 def _trend(session: Session, options: Plot) -> Picture:
     measure = options.measure or "per_million"
-    rows = trends.trend(session, options.nodes, str(options.by), options.per, measure, None)
+    by = str(options.by)
+    rows = trends.trend(session, options.nodes, by, options.per, measure, options.where)
     values, scale = _values(rows, measure)
-    phrases, axis = rows["ngram"].to_pylist(), rows.column_names[1]
+    phrases, axis = rows["ngram"].to_pylist(), _axis(rows.column_names[1], options)
     found = zip(phrases, rows.column(1).to_pylist(), values, strict=True)
     marks = [mark for mark in found if mark[1] is not None]
     subject = f"“{phrases[0]}”" if len(set(phrases)) == 1 else "Phrases"
@@ -211,6 +264,6 @@ def _trend(session: Session, options: Plot) -> Picture:
 
 def _offsets(session: Session, options: Plot) -> Picture:
     node, word = options.nodes
-    rows = collocates.offsets(session, node, word, options.left, options.right)
+    rows = collocates.offsets(session, node, word, _window(options, 0))
     marks = [(word, row["offset"], row["freq"]) for row in rows.to_pylist()]
     return Picture(f"Where “{word}” stands near “{node}”", marks, axis=f"words from “{node}”")

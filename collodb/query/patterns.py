@@ -1,35 +1,167 @@
-"""A phrase that is sought in the stored sentences, in which `*` stands for any one word."""
+"""What the user typed, as patterns for the matcher.
+
+A simple pattern is only spelt here, as the corpus was. `_collodb.pattern` parses and resolves it,
+for the commands and for the stored macros alike.
+"""
 
 import logging
 import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby, islice, product
 from typing import NamedTuple
 
-from collodb.errors import UsageError
-from collodb.query import phrases
-from collodb.storage.session import Session
+import pyarrow as pa
 
-ANY = 0
-MAX_REACH = 100
+from collodb.errors import UsageError
+from collodb.query import cql
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
+from collodb.text import encoding
+from collodb.text.spelling import fold
+from collodb.text.tokenizer import Tokenizer
+
+MAX_LENGTH = 2000
+MAX_WORDS = 200
+MAX_STARS = 3
+MAX_READINGS = 32
+PUNCTUATION = ","
 
 _log = logging.getLogger(__name__)
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_CLITIC = re.compile(r"(?<=\w)(?=(?:n't|(?<!n)'t|'(?:s|d|m|ll|re|ve))(?: |$))")
 
 
 class Pattern(NamedTuple):
     text: str
-    ids: list[int]
+    """To show."""
+    readings: Sequence[str] = ()
+    """The ways to cut a simple pattern into words, the likeliest first."""
+    query: cql.Query | None = None
+    elides: bool = True
 
 
-def read(session: Session, text: str) -> Pattern:
-    if re.search(r"\S\*|\*\S", text):
-        raise UsageError('* stands for one whole word: put spaces around it, as in "make * of".')
-    pieces = [piece.strip() for piece in re.split(r"(\*)", text) if piece.strip()] or [text]
-    found = iter(phrases.look_up(session, [piece for piece in pieces if piece != "*"]))
-    parts = [phrases.Phrase("*", ["*"], [ANY]) if piece == "*" else next(found) for piece in pieces]
-    if not all(key for part in parts for key in part.keys):
-        _log.warning("No phrase crosses punctuation, so %r is not found.", text)
-    return Pattern(" ".join(part.text for part in parts), [i for part in parts for i in part.ids])
+def read(session: Session, texts: Sequence[str], literal: bool = False) -> list[Pattern]:
+    """If `literal`, each text is plain words, and none of its signs has a meaning."""
+    settings = Settings.load(session)
+    tokenizer = Tokenizer(settings.keep_case, None, settings.language)
+    pieces = _known(session, (piece for text in texts for piece in _pieces(fold(text))))
+    patterns = []
+    for text in texts:
+        if len(text) > MAX_LENGTH and not literal:
+            raise UsageError(f"A pattern has {MAX_LENGTH:,} characters at most, not {len(text):,}.")
+        if cql.is_cql(text) and not literal:
+            patterns.append(_query(text))
+        else:
+            patterns.append(_simple(text, tokenizer, pieces, literal))
+    return _reduced(session, patterns, settings.tokenizer()) if settings.normalize else patterns
 
 
-def require_reach(option: str, words: int, least: int = 0) -> None:
-    if not least <= words <= MAX_REACH:
-        raise UsageError(f"{option} must be from {least} to {MAX_REACH} words, not {words}.")
+def _query(text: str) -> Pattern:
+    query = cql.parse(text)
+    if query.is_cut:
+        _log.warning(
+            "An open repeat stops at %d tokens. For more, give a bound, as in {0,12}.",
+            cql.OPEN_REPEAT,
+        )
+    return Pattern(text.strip(), query=query)
+
+
+def _simple(text: str, tokenizer: Tokenizer, pieces: set[str], literal: bool) -> Pattern:
+    chunks = (text if literal else re.sub(r"\s*\|\s*", "|", text)).split()
+    ways: list[list[str]] = []
+    for has_signs, run in groupby(chunks, lambda c: not literal and ("*" in c or "|" in c)):
+        if has_signs:
+            ways += [[_choices(chunk, tokenizer)] for chunk in run]
+        else:
+            ways.append(_cuts(list(run), tokenizer, pieces))
+    readings = [
+        " ".join(way).strip(f" {PUNCTUATION}") for way in islice(product(*ways), MAX_READINGS)
+    ]
+    if not readings[0]:
+        raise UsageError(f"{text!r} has no word in it.")
+    if readings[0].count(" ") >= MAX_WORDS and not literal:
+        raise UsageError(f"A pattern has {MAX_WORDS} words at most.")
+    # Capitals ask for the acronym alone, if there is one.
+    capitals = {c.lower(): c for c in re.split(r"[\s|]", text) if c.isupper() and c.isascii()}
+    kept = [
+        re.sub(r"[^ |]+", lambda word: capitals.get(word[0], word[0]), reading)
+        for reading in readings
+        if reading.count(" ") < MAX_WORDS
+    ]
+    return Pattern(readings[0], list(dict.fromkeys(filter(None, kept))))
+
+
+def _choices(chunk: str, tokenizer: Tokenizer) -> str:
+    choices = re.sub(r"\*+", "*", chunk).split("|")
+    for choice in choices:
+        if not choice:
+            raise UsageError(f"In {chunk!r}, | needs a word on each side, as in take|make.")
+        if choice.count("*") > MAX_STARS or re.search(r"[?\[\]\\]|\.\*", choice):
+            raise UsageError(
+                f"In {chunk!r}, a word takes only *, for any letters, up to {MAX_STARS} times. "
+                'For a regular expression, write CQL, as in [word="colou?r.*"].'
+            )
+    return "|".join("*".join(_folded(s, tokenizer) for s in c.split("*")) for c in choices)
+
+
+def _folded(word: str, tokenizer: Tokenizer) -> str:
+    return fold(word, tokenizer.keep_case, "tr" in (tokenizer.language or "").split(","))
+
+
+def _cuts(chunks: list[str], tokenizer: Tokenizer, pieces: set[str]) -> list[str]:
+    """Plain words as the tokeniser cuts them, and as a treebank or another context may have."""
+    keys = encoding.phrase_keys(" ".join(chunks), tokenizer)
+    cut = " ".join(key or PUNCTUATION for key in keys)
+    if not any(keys) or any("*" in chunk or "|" in chunk for chunk in chunks):
+        return [cut]
+    spaced = [_segmentations(_folded(chunk, tokenizer), pieces) for chunk in chunks]
+    others = map(" ".join, islice(product(*spaced), MAX_READINGS))
+    return list(dict.fromkeys([cut, _CLITIC.sub(" ", cut), *others]))
+
+
+def _pieces(text: str) -> Iterable[str]:
+    """What may be words of a script that has no spaces."""
+    for chunk in filter(_UNSPACED.search, text[:MAX_LENGTH].split()):
+        yield from (chunk[i : i + size] for i in range(len(chunk)) for size in range(1, 20))
+
+
+def _segmentations(chunk: str, pieces: set[str]) -> list[str]:
+    """The ways to cut it into words that the index has, with the fewest words first."""
+    if not _UNSPACED.search(chunk):
+        return [chunk]
+    ways: list[list[tuple[str, ...]]] = [[()]]
+    for end in range(1, len(chunk) + 1):
+        starts = [i for i in range(max(end - 19, 0), end) if chunk[i:end].lower() in pieces]
+        longer = [(*way, chunk[i:end]) for i in starts for way in ways[i]]
+        ways.append(sorted(longer, key=len)[:MAX_READINGS])
+    return [" ".join(way) for way in ways[-1]] or [chunk]
+
+
+def _known(session: Session, words: Iterable[str]) -> set[str]:
+    if not (wanted := list(set(words))):
+        return set()
+    found = session.execute(
+        "select word from _collodb.words semi join wanted using (word)",
+        wanted=pa.table({"word": wanted}),
+    )
+    return set(found["word"].to_pylist())
+
+
+def _reduced(session: Session, patterns: list[Pattern], tokenizer: Tokenizer) -> list[Pattern]:
+    """Give each spelling that the corpus lacks the choice of its stem or lemma."""
+    word = re.compile(r"[^ |]+")
+    typed = {w for p in patterns for reading in p.readings for w in word.findall(reading)}
+    plain = pa.array([w for w in typed if "*" not in w and w != PUNCTUATION], pa.string())
+    unseen = session.table("query/unseen_forms", typed=pa.table({"word": plain}))["word"]
+    if not len(unseen):
+        return patterns
+    keys = [tokenizer.key(form) for form in unseen.to_pylist()]
+    found = session.execute(
+        "select form, coalesce(label, word) as shown from _collodb.words join keys using (word)",
+        keys=pa.table({"form": unseen, "word": keys}),
+    )
+    choices = {row["form"]: f"{row['form']}|{row['shown']}" for row in found.to_pylist()}
+    return [
+        p._replace(readings=[word.sub(lambda w: choices.get(w[0], w[0]), r) for r in p.readings])
+        for p in patterns
+    ]

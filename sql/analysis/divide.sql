@@ -4,8 +4,8 @@ select
     doc,
     tokens,
     case
-        when doc in (select doc from {focus}) and commit > $since then 1
-        when doc in (select doc from {against}) then 2
+        when doc in (select doc from temp.focus) and commit > $since then 1
+        when doc in (select doc from temp.against) then 2
         else 3
     end as side
 from _collodb.documents;

@@ -1,5 +1,6 @@
-select doc_id, doc, sentence, position
-from temp.found
+-- The first hits in the order of the documents' ids.
+select doc_id, hits.*
+from temp.hits
 join _collodb.documents using (doc)
-order by doc_id, sentence, position
+order by doc_id, sentence, place, hits
 limit $limit;

@@ -4,6 +4,7 @@ from typing import NamedTuple
 import duckdb
 import pytest
 import reference
+from explore import treebank
 
 import collodb
 
@@ -59,3 +60,17 @@ def assert_rows():
             assert {name: row[name] for name in own} == pytest.approx(own, abs=1e-9), row[key]
 
     return check
+
+
+@pytest.fixture(scope="session")
+def parsed(tmp_path_factory):
+    """For each scheme of labels, a treebank's index from which a document has been removed."""
+    made = {}
+    for scheme in ("ud", "spacy"):
+        folder, sentences = tmp_path_factory.mktemp(scheme), list(treebank.sentences(scheme))
+        (folder / "trees.conllu").write_text(treebank.conllu(sentences))
+        index = collodb.Index(folder / "index.duckdb")
+        index.ingest(folder / "trees.conllu")
+        index.remove(["d03"])
+        made[scheme] = Corpus(index, [s for s in sentences if s.doc != "d03"])
+    return made

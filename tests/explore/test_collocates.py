@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from explore import naive
 
@@ -7,8 +9,10 @@ from collodb.errors import UsageError
 def oracle(rows, phrase, left, right):
     found = naive.neighbours(rows, phrase, left, right)
     positions, total = sum(map(len, found.values())), naive.freq(rows, "*")
+    hits = naive.freq(rows, phrase)
     return {
         word: naive.described(seen, positions, naive.freq(rows, word), total)
+        | {"log_dice": 14 + math.log2(2 * len(seen) / (hits + naive.freq(rows, word)))}
         for word, seen in found.items()
     }
 
@@ -38,6 +42,23 @@ def test_floor_stop_words_and_order(changed, assert_rows):
     assert [r["word"] for r in found] == sorted(wanted, key=lambda w: (-wanted[w]["doc_freq"], w))
 
 
+def test_within_each_period(changed, assert_rows):
+    options = {"by": "country", "min_freq": 1, "all_words": True, "measure": "log_dice"}
+    found = changed.index.collocates("market", limit=0, **options).to_pylist()
+    best = changed.index.collocates("market", limit=2, **options).to_pylist()
+    ranked = changed.index.top(by="country", limit=2).to_pylist()
+    for country in {row["country"] for row in changed.rows}:
+        rows = [row for row in changed.rows if row["country"] == country]
+        own = [row for row in found if row["country"] == country]
+        assert_rows(own, "word", oracle(rows, "market", 5, 5))
+        assert own == sorted(own, key=lambda row: (-row["log_dice"], row["word"]))
+        assert [row for row in best if row["country"] == country] == own[:2]
+        alone = changed.index.top(limit=2, where=f"country = '{country}'").to_pylist()
+        assert [r for r in ranked if r["country"] == country] == [
+            {"country": country} | row for row in alone
+        ]
+
+
 def test_a_position_counts_once_and_windows_end_with_the_sentence(index):
     index.add(["far away. cat, sees cat runs. far away"])
     found = index.collocates("cat", min_freq=1).to_pylist()
@@ -63,7 +84,8 @@ def test_macros_work_without_collodb(changed, plain_sql, assert_rows):
         ("market", {"left": 0, "right": 0}, "Raise --left or --right"),
         ("market", {"measure": "llr; drop"}, "Choose from"),
         ("market", {"min_freq": 0}, "--min-freq"),
-        ("mark*", {}, "one whole word"),
+        ("market", {"per": "year"}, "--per needs --by"),
+        ("market", {"pos": "ADJ"}, "--pos needs tags"),
         (" ", {}, "no word"),
     ],
 )

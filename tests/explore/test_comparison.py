@@ -98,3 +98,17 @@ def test_bad_options(built):
             built.compare(**options)
     with pytest.raises(QueryError, match=r"The fields are: .*country"):
         built.compare("year = 2000", "contry = 'FRA'")
+
+
+def test_against_another_index(built, rows, changed, assert_rows):
+    options = {"reference": built.path, "measure": "doc_freq", **EVERYTHING}
+    found = changed.index.compare(**options).to_pylist()
+    assert_rows(found, "ngram", oracle(changed.rows, rows))
+    found = changed.index.compare("year = 2001", "year = 2002", **options).to_pylist()
+    assert_rows(found, "ngram", oracle(years(changed.rows, 1), years(rows, 2)))
+
+
+def test_a_reference_must_count_alike(built, index):
+    index.add(["Red wine"], keep_case=True)
+    with pytest.raises(UsageError, match="--keep-case and --normalize agree"):
+        built.compare(reference=index.path)

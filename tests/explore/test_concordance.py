@@ -5,7 +5,7 @@ import reference
 from explore import naive
 
 from collodb.analysis import concordance
-from collodb.text import given
+from collodb.query import texts
 
 ORDERS = {
     "document": lambda line: 0,
@@ -39,7 +39,7 @@ def test_equals_the_oracle(corpus, phrase, sort):
 
 def test_hits_equal_freq(changed, monkeypatch):
     monkeypatch.setattr(concordance, "BATCH", 25)
-    monkeypatch.setattr(concordance, "FEW", 3)
+    monkeypatch.setattr(texts, "FEW", 3)
     counts = reference.stored(changed.index)
     with changed.index as index:
         for gram in sorted(counts, key=counts.get, reverse=True)[:120:8]:
@@ -57,19 +57,6 @@ def test_hits_equal_freq(changed, monkeypatch):
         ("One two three, (Mr. Fox) ran off fast", "fox", ("three, (Mr.", "Fox", ") ran off")),
         ("他们来了。我们喜欢北京大学。", "喜欢", ("我们", "喜欢", "北京大学。")),
         ("The ﬁrst Café\u0301s", "first", ("The", "ﬁrst", "Café\u0301s")),
-        (
-            given.write(
-                [
-                    [
-                        ("He", "he", "PRON", True),
-                        ("ran", "run", "VERB", False),
-                        ("!", "!", "PUNCT", True),
-                    ]
-                ]
-            ),
-            "ran",
-            ("He", "ran", "!"),
-        ),
     ],
 )
 def test_original_wording(index, text, phrase, wanted):
@@ -78,18 +65,18 @@ def test_original_wording(index, text, phrase, wanted):
     assert (left.removeprefix("« "), node, right) == wanted
 
 
-def test_phrases_overlap_but_do_not_cross_punctuation(index):
+def test_phrases_overlap_and_cross_only_typed_punctuation(index):
     index.add(["ha ha ha, ha"], max_n=1)
     assert parts(index.kwic("ha ha")) == [("", "ha ha", "ha, ha"), ("ha", "ha ha", ", ha")]
-    assert len(index.kwic("ha, ha")) == len(index.kwic("unseen")) == 0
+    assert parts(index.kwic("ha; ha")) == [("ha ha", "ha, ha", "")]
 
 
 def test_macro_works_without_collodb(changed, plain_sql):
     sql = """from kwic('new * times', "right" := 2) order by doc_id, sentence, position"""
     found = plain_sql(changed.index, sql)
     assert list(map(words, found)) == naive.lines(changed.rows, "new * times", 6, 2)
-    texts = {row["id"]: row["text"] for row in changed.rows}
-    assert all(row["text"] in texts[row["doc_id"]] and "times" in row["text"] for row in found)
+    written = {row["id"]: row["text"] for row in changed.rows}
+    assert all(row["text"] in written[row["doc_id"]] and "times" in row["text"] for row in found)
 
 
 def test_command_aligns_the_lines_and_counts_the_rest(cli, built, rows):
@@ -97,3 +84,28 @@ def test_command_aligns_the_lines_and_counts_the_rest(cli, built, rows):
     assert f"5 of {naive.freq(rows, 'knock')} hits" in result.stderr
     header, *lines = result.stdout.splitlines()
     assert [line[header.index("node") :][:5] for line in lines] == ["knock"] * 5
+
+
+def test_near_sample_and_show(built, rows):
+    wanted = [line for line in naive.lines(rows, "market", 5, 5) if "red" in line[1] + line[3]]
+    found = built.kwic("market", near="red", limit=0, show="year").to_pylist()
+    assert [row["doc_id"] for row in found] == [line[0] for line in wanted]
+    years = {row["id"]: row["year"] for row in rows}
+    assert all(row["year"] == years[row["doc_id"]] for row in found)
+    everything = built.kwic("market", limit=0).to_pylist()
+    one, again, other = (built.kwic("market", sample=25, seed=s).to_pylist() for s in (1, 1, 2))
+    assert one == again != other
+    assert one == [row for row in everything if row in one] and len(one) == 25
+
+
+def test_examples_and_context_past_the_sentence(index):
+    good = "We told them that the vote would be held in the spring."
+    index.add([
+        {"id": "a", "text": f"Vote! {good.lower()} One more. The end"},
+        {"id": "b", "text": f"{good} {good} The vote {'and the 12 ' * 30}."},
+        {"id": "c", "text": "The vote would be held in the spring (we told them that)."},
+    ])  # fmt: skip
+    best = [" ".join(line) for line in parts(index.kwic("vote", sort="example", limit=2))]
+    assert best == [good, "The vote would be held in the spring (we told them that)."]
+    found = index.kwic("one", left=2, right=9, cross_sentences=True)
+    assert parts(found) == [("the spring.", "One", "more. The end")]

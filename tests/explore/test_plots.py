@@ -63,9 +63,24 @@ def test_charts_show_the_numbers(corpus):
 
 def test_text_stays_text(index, tmp_path):
     odd = r"$\frac$ <b> & _x"
-    index.add([{"text": "red wine", "kind": odd}])
-    index.plot("trend", "red", by="kind", title=odd + "!", output=tmp_path / "p.svg")
-    assert {odd, odd + "!"} <= set(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
+    index.add([{"text": "red wine", "kind": odd + "\x0b\uffff"}])
+    options = {"title": odd + "!\x01", "where": "kind != '\x02'", "output": tmp_path / "p.svg"}
+    index.plot("trend", "red", by="kind", **options)
+    shown = set(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
+    assert {odd, odd + "!", "where kind != ' '", "kind"} <= shown
+
+
+def test_rankings_by_period_dpi_and_grey(built, tmp_path):
+    rows = built.collocates("market", by="country", limit=8).to_pylist()
+    figure = built.plot("bars", "market", by="country", dpi=50, output=tmp_path / "p.png")
+    assert [
+        (axes.get_title("left"), label.get_text())
+        for axes in figure.axes
+        for label in axes.get_yticklabels()
+    ] == [(row["country"], row["word"]) for row in rows]
+    assert int.from_bytes((tmp_path / "p.png").read_bytes()[16:20]) == figure.get_figwidth() * 50
+    lines = built.plot("trend", "red", "big", "old", by="year").axes[0].lines
+    assert len({line.get_linestyle() for line in lines}) == 3
 
 
 def test_a_script_without_a_font_is_named(index, caplog, monkeypatch, recwarn):

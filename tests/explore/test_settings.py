@@ -2,6 +2,7 @@
 
 import json
 
+import duckdb
 import pytest
 
 TEXTS = [
@@ -24,7 +25,9 @@ def test_stems_and_lemmas(index, plain_sql, normalize):
     assert column(index.compare("year = 1", n=2, min_freq=4), "ngram") == ["united nations"]
     (word,) = column(index.collocates("united", left=0, right=1), "word")
     assert word in ("nation", "nations")
-    assert len(plain_sql(index, f"from kwic('{word}')")) == 4
+    for phrase in (word, "united nation", "United Nations"):
+        assert len(plain_sql(index, f"from kwic('{phrase}')")) == 4
+    assert len(index.kwic("uniting nations")) == 4
 
 
 def test_kept_case(index, plain_sql):
@@ -82,3 +85,7 @@ def test_a_corpus_that_is_one_long_sentence(index):
     assert column(index.collocates("wine", left=1, right=0), "freq") == [6000, 6000]
     assert column(index.kwic("wine", sort="right", right=1, limit=2), "right") == ["", "and"]
     assert column(index.top(window=1, word="red", limit=1), "freq") == [6000]
+    with duckdb.connect(index.path, read_only=True, config={"memory_limit": "100MB"}) as plain:
+        plain.execute("set temp_directory = ''")
+        lines = plain.execute("from kwic('white wine')").to_arrow_table()
+    assert len(lines) == 6000 and lines.nbytes < 2_000_000

@@ -47,6 +47,11 @@ def test_equals_the_oracle(corpus, assert_rows, field):
         ({"by": "day", "per": "year"}, "year", {2023: 1, 2024: 3}),
         ({"by": "year"}, "year", {2023: 1, 2024: 3}),
         ({"by": "month"}, "month", {"2023-12": 1, "2024-01": 0, "2024-02": 3}),
+        (
+            {"by": "day", "per": "week"},
+            "week",
+            {"2023-12-25": 1, "2024-01-01": 0, "2024-01-29": 2, "2024-02-19": 1},
+        ),
         ({"by": "month(day)"}, "period", {1: 0, 2: 3, 12: 1}),
         ({"by": "the kind"}, "the kind", {"a": 4, "b": 0}),
     ],

@@ -43,8 +43,9 @@ def test_manual(examples, cli, plain_sql):
         assert plain_sql(law, query), query
 
 
-@pytest.mark.parametrize("name", ["collocates", "kwic", "compare", "trend", "plot"])
+@pytest.mark.parametrize("name", ["collocates", "kwic", "sketch", "compare", "trend", "plot"])
 def test_manual_names_every_option(name):
-    page = (DOCS / "explore.md").read_text("utf-8")
+    pages = ("sketches.md" if name == "sketch" else "explore.md", "options.md")
+    page = "".join((DOCS / page).read_text("utf-8") for page in pages)
     options = [parameter.opts[0] for parameter in typer.main.get_command(app).commands[name].params]
     assert [option for option in options if option[0] == "-" and f"`{option}" not in page] == []

@@ -1,7 +1,6 @@
 -- One row a word or n-gram, with its counts on two sides. A relation gives each document's `side`:
 -- 1 for the part in focus, 2 for what it is set against, and 3 for neither. `size` 0 is any length.
--- Counting documents is slow, so `doc_freq` is null unless `with_docs`.
-create or replace macro _collodb.compare(relation, size, min_freq, all_words, with_docs) as table
+create or replace macro _collodb.compare(relation, size, min_freq, all_words) as table
 with sides as materialized (
     select doc, tokens, side from query_table(relation)
 ),
@@ -26,7 +25,9 @@ candidates as materialized (
 ),
 
 scanned as (
-    select doc, side, words
+    select
+        doc, side, unnest(words) as w1, unnest(words[2:]) as w2, unnest(words[3:]) as w3,
+        unnest(words[4:]) as w4, unnest(words[5:]) as w5
     from _collodb.sentences
     join sides using (doc)
     where side != (select largest from sizes)
@@ -39,7 +40,7 @@ runs as (
         case when n > 2 then w3 else 0 end as w3,
         case when n > 3 then w4 else 0 end as w4,
         case when n > 4 then w5 else 0 end as w5
-    from _collodb.windows(scanned, 5), (select distinct n from candidates)
+    from scanned, (select distinct n from candidates)
     -- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the whole corpus.
     where coalesce(w1 in (select distinct w1 from candidates), false)
 ),
@@ -75,7 +76,7 @@ select
     n,
     focus_freq as freq,
     against_freq,
-    case when with_docs then focus_doc_freq end as doc_freq,
+    focus_doc_freq as doc_freq,
     1e6 * focus_freq / focus_size as per_million,
     1e6 * against_freq / nullif(against_size, 0) as against_per_million,
     focus_size as left_freq,
@@ -96,7 +97,7 @@ with divided as (
 ),
 
 tables as (
-    select * exclude (ids, doc_freq) from _collodb.compare(divided, 0, min_freq, all_words, false)
+    select * exclude (ids, doc_freq) from _collodb.compare(divided, 0, min_freq, all_words)
 )
 
 from measured(tables);

@@ -1,9 +1,9 @@
--- One row an offset from a pattern, with how often one word stands there.
-create or replace macro _collodb.offsets(pattern_ids, word_id, left_reach, right_reach) as table
+-- One row an offset from some hits, with how often a word of the relation `partners` stands there.
+create or replace macro _collodb.offsets(hits, partners, left_reach, right_reach) as table
 with seen as (
     select distance, count(*) as freq
-    from _collodb.neighbours(pattern_ids, left_reach, right_reach)
-    where id = word_id
+    from _collodb.neighbours(hits, left_reach, right_reach)
+    where id in (select word from query_table(partners))
     group by distance
 )
 
@@ -15,4 +15,16 @@ order by distance;
 
 -- One row an offset from a phrase, with how often a word stands there.
 create or replace macro offsets(phrase, collocate, "left" := 5, "right" := 5) as table
-from _collodb.offsets(_collodb.pattern(phrase), _collodb.pattern(collocate)[1], "left", "right");
+with nodes as (
+    from _collodb.found(phrase)
+),
+
+partner as (
+    from (values (0, collocate, true)) as typed (pattern, phrase, elides)
+),
+
+partner_ids as (
+    from _collodb.pattern(partner) where form is null
+)
+
+from _collodb.offsets(nodes, partner_ids, "left", "right");

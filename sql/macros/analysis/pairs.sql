@@ -1,7 +1,6 @@
 -- One row a pair of words up to `reach` apart in a sentence. Margins and N count pairs too, since
 -- a token is in several. `word_ids`, unless null, keeps the pairs that hold one of those words.
--- Counting documents costs more than all the rest, so `doc_freq` is null unless `with_docs`.
-create or replace macro _collodb.pairs(reach, min_freq, all_words, with_docs, word_ids) as table
+create or replace macro _collodb.pairs(reach, min_freq, all_words, word_ids) as table
 with known as materialized (
     select id, word
     from _collodb.lexicon(greatest(min_freq // reach, 1))
@@ -46,7 +45,7 @@ seen as (
 select
     a.word || ' ' || z.word as ngram,
     freq,
-    case when with_docs then doc_freq end as doc_freq,
+    doc_freq,
     summed / freq as mean_offset,
     _collodb.deviation(freq, summed, squared) as sd_offset,
     a.leading_freq as left_freq,
@@ -62,7 +61,7 @@ cross join (select sum(leading_freq)::bigint as total from margins);
 create or replace macro pairs("window", min_freq := 3, all_words := false) as table
 with tables as (
     select * exclude (doc_freq)
-    from _collodb.pairs("window", min_freq, all_words, false, null::integer[])
+    from _collodb.pairs("window", min_freq, all_words, null::integer[])
 )
 
 from measured(tables);

@@ -1,0 +1,136 @@
+"""Where patterns occur. Everything that looks in the text asks here, and so `_collodb.hits`.
+
+Hits are left in `temp.hits(pattern, doc, sentence, place, size)`: `pattern` is a place in the list
+that was asked for, and a hit is `size` entries of its sentence's `words`, from `place` (the first
+is 1). `_collodb.contexts('temp.hits', left, right)` adds their words, forms and tags.
+"""
+
+import logging
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from collodb.query import attributes, conditions, cql, patterns
+from collodb.query.patterns import Pattern
+from collodb.storage.session import Session
+
+EVERYWHERE = "_collodb.documents"
+"""In place of the name of a relation with the `doc`s to look in."""
+
+Ids = Sequence[Sequence[int]] | pa.Array | pa.ChunkedArray
+
+_log = logging.getLogger(__name__)
+
+
+def chosen(session: Session, where: str | None) -> str:
+    """The name of a relation with the documents that meet a condition."""
+    if where is None:
+        return EVERYWHERE
+    conditions.choose(session, where, "chosen")
+    return "temp.chosen"
+
+
+def find(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) -> None:
+    """Fill `temp.hits` with the hits of patterns that the user typed."""
+    load(session, sought)
+    _match(session, within)
+    if _is_branched(sought):
+        session.run("query/one_hit_each", count=len(sought))
+
+
+def find_ids(session: Session, phrases: Ids, within: str = EVERYWHERE) -> None:
+    """Fill `temp.hits` with the occurrences of phrases that are given as word ids."""
+    lists = phrases
+    if isinstance(phrases, Sequence):
+        lists = pa.array(phrases, pa.list_(pa.int32()))
+    numbers = pa.array(range(len(lists)), pa.int64())
+    session.run("query/load_ids", wanted=pa.table({"pattern": numbers, "ids": lists}))
+    _match(session, within)
+
+
+def count(session: Session) -> int:
+    """How many rows `temp.hits` has."""
+    return int(session.execute("select count(*) from temp.hits").column(0)[0].as_py())
+
+
+def frequencies(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) -> None:
+    """Fill `temp.frequencies(pattern, doc, freq)`."""
+    if _is_branched(sought):
+        find(session, sought, within)
+        rows = "select pattern, doc, count(*) as freq from temp.hits group by all"
+    else:
+        load(session, sought)
+        rows = "from _collodb.frequencies('temp.slots', 'temp.tests', $within)"
+    session.execute(f"create or replace temp table frequencies as {rows}", within=within)
+
+
+def wordings(session: Session, phrases: Ids) -> list[str | None]:
+    """How each phrase of word ids is most often written, if it occurs."""
+    return [texts[0] if texts else None for texts in _commonest(session, phrases, "forms")]
+
+
+def taggings(session: Session, phrases: Ids) -> list[list[str]]:
+    """The commonest tagging of each phrase of word ids, as in "ADJ NOUN", with any that tie."""
+    return _commonest(session, phrases, "tags")
+
+
+def load(session: Session, sought: Sequence[Pattern]) -> None:
+    """Fill `temp.slots` and `temp.tests`. The Kth branch of pattern P is P + K × the patterns."""
+    total = len(sought)
+    typed = [
+        {"pattern": place + nth * total, "phrase": reading, "elides": pattern.elides}
+        for place, pattern in enumerate(sought)
+        for nth, reading in enumerate(pattern.readings)
+    ]
+    columns = pa.schema({"pattern": pa.int64(), "phrase": pa.string(), "elides": pa.bool_()})
+    session.run("query/load_patterns", typed=pa.Table.from_pylist(typed, columns))
+    for place, pattern in enumerate(sought):
+        if pattern.query:
+            attributes.load(session, pattern.query, range(place, total * cql.MAX_BRANCHES, total))
+
+
+def explain(session: Session, pattern: Pattern, within: str = EVERYWHERE) -> None:
+    """Say why a pattern has no hits."""
+    load(session, [pattern])
+    unmet = session.rows("query/unmet")
+    if not session.execute(f"from {within} where tokens > 0 limit 1"):
+        cause = "the index has no text." if within == EVERYWHERE else "--where chose no text."
+    elif pattern.query and unmet:
+        cause = f"no word passes the test of token {unmet[0]['slot']}."
+        if any(atom.attribute == "pos" for atom in pattern.query.atoms):
+            cause += f" The tags are: {', '.join(sorted(attributes.tags(session)))}."
+    elif pattern.readings and (slots := [row["slot"] for row in unmet if not row["pattern"]]):
+        word = pattern.text.split(" ")[slots[0] - 1]
+        cause = f"the index has no word {word!r}.{suggestion(session, word)}"
+    elif within != EVERYWHERE:
+        cause = "not in the documents that --where chose."
+    elif patterns.PUNCTUATION in pattern.text.split(" "):
+        cause = "its words never stand in this order with that punctuation."
+    else:
+        cause = "its words never stand in this order, with no punctuation between them."
+    _log.warning("%r is not found: %s", pattern.text, cause)
+
+
+def suggestion(session: Session, word: str) -> str:
+    """A sentence that offers words spelt much like one that the index lacks, if there are any."""
+    alike = session.table("query/alike", word=word)["word"].to_pylist()
+    return f" Did you mean {' or '.join(map(repr, alike))}?" if alike else ""
+
+
+def _is_branched(sought: Sequence[Pattern]) -> bool:
+    return any(len(p.query.branches if p.query else p.readings) > 1 for p in sought)
+
+
+def _match(session: Session, within: str) -> None:
+    session.execute(
+        "create or replace temp table hits as "
+        "from _collodb.hits('temp.slots', 'temp.tests', $within)",
+        within=within,
+    )
+
+
+def _commonest(session: Session, phrases: Ids, attribute: str) -> list[list[str]]:
+    find_ids(session, phrases)
+    found = session.table("query/commonest", attribute=attribute)
+    texts = dict(zip(found["pattern"].to_pylist(), found["texts"].to_pylist(), strict=True))
+    return [texts.get(place, []) for place in range(len(phrases))]

@@ -1,1 +1,0 @@
-from _collodb.offsets($ids, $word_id, $left, $right);
