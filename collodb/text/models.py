@@ -27,7 +27,8 @@ from collodb.text.tokens import Tokens
 BATCH = 256 << 10
 """Bytes of text that keep a model busy for a few seconds."""
 
-_JOB = 32 << 10
+_JOB = 14 << 10
+"""Bytes that the model takes at once. Much more or less is slower."""
 _LONGEST = 400
 """Tokens that the model sees together. It sees a longer sentence in parts."""
 _COLUMNS = ["start", "end", "lemma", "tag", "relation", "head"]

@@ -31,7 +31,7 @@ class Texts:
     @classmethod
     def of(cls, texts: Iterable[Any]) -> "Texts":
         """From bytes, or from sentences of ready-made tokens, or some of each."""
-        texts = [_unmarked(text) for text in texts]
+        texts = list(texts)
         ready = {i: text for i, text in enumerate(texts) if not isinstance(text, bytes)}
         tokens = None
         if ready:
@@ -68,11 +68,3 @@ def _of(rows: pa.Table | None, chosen: Ints) -> pa.Table | None:
 
 def _with(rows: pa.Table, **columns: Ints) -> pa.Table:
     return pa.table({**dict(zip(rows.column_names, rows.columns, strict=True)), **columns})
-
-
-def _unmarked(text: Any) -> Any:
-    if isinstance(text, bytes) and b"\xef" in text and b"\xef\xb7\x90" in text:
-        from collodb.text import given
-
-        return given.from_marked(text.decode())
-    return text

@@ -120,6 +120,3 @@ def lemmatiser(code: str) -> Callable[[str], str]:
             "own lemmas, or leave out --normalize."
         ) from error
     return lemma
-
-
-LISTS = _FOLDER
