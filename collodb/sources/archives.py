@@ -178,7 +178,8 @@ class Archive:
     def _content(self, place: int, size: int) -> IO[bytes]:
         if _is_zip(self._name):
             self._zip = self._zip or zipfile.ZipFile(self._stream)
-            return self._zip.open(self._zip.infolist()[place])
+            # The meter hides `seek`, as each step back would unpack the member from its start.
+            return io.BufferedReader(Meter(self._zip.open(self._zip.infolist()[place])))
         if self._tar is None:
             self._tar = self._stream
             if not is_seekable(self._name):

@@ -78,7 +78,7 @@ class _Inflated(Meter):
 
 def decompress(stream: Meter) -> io.BufferedReader:
     """The stream's content, decompressed if it is gzip, bzip2, xz or zstd."""
-    content = io.BufferedReader(stream, BLOCK_SIZE)
+    content: io.BufferedReader = io.BufferedReader(stream, BLOCK_SIZE)
     if not content.peek().startswith(_COMPRESSION_MARKS):
         return content
     return io.BufferedReader(_Inflated(stream, content), BLOCK_SIZE)

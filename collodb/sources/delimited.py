@@ -178,9 +178,19 @@ def _are_rows(taken: list[tuple[int, bytes]], delimiter: str, width: int) -> boo
     if width < 2 or len(first) < width or not rest:
         return False
     if delimiter == "\t":
-        return 2 * sum(len(cells) == width for cells in rest) > len(rest)
+        # Text holds tabs too, as indented code does, so a cell outside the quotes must be alike.
+        outer = -1 if first[0].lstrip().startswith(b'"') else 0
+        alike = (
+            len(cells) == width and _shape(cells[outer]) == _shape(first[outer]) for cells in rest
+        )
+        return 2 * sum(alike) > len(rest)
     # Prose holds commas, so there it takes a column that numbers the rows.
     numbers = [cells[0] for cells in (first, *rest) if len(cells) >= width]
     if len(numbers) <= len(rest) or not all(n.isdigit() and len(n) < 19 for n in numbers):
         return False
     return int(numbers[1]) == int(numbers[0]) + 1
+
+
+def _shape(cell: bytes) -> tuple[bool, bool]:
+    cell = cell.strip()
+    return bool(cell), cell.isdigit()

@@ -1,6 +1,6 @@
 """From the files, folders and globs that a user names to the files to read."""
 
-# ruff: noqa: PTH100, PTH111, PTH112, PTH114, PTH113, PTH116, PTH118, PTH120, PTH206, PTH207
+# ruff: noqa: PTH100, PTH111, PTH112, PTH114, PTH116, PTH118, PTH207
 # A pathlib object for each file would cost more than finding the file does.
 
 import glob
@@ -9,15 +9,13 @@ import re
 import stat
 import time
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatch
-from functools import cached_property
+from collections.abc import Sequence
 from operator import attrgetter
 from pathlib import Path
 
 from collodb.errors import SourceError
 from collodb.sources.batch import ReadOptions, SourceFile
+from collodb.sources.coverage import Discovery
 from collodb.sources.formats import (
     DOCUMENT_FORMATS,
     FORMATS,
@@ -28,63 +26,13 @@ from collodb.sources.formats import (
 )
 from collodb.sources.limits import Unreadable
 
-_MAGIC = re.compile(r"[*?[]")
+__all__ = ["Discovery", "SourceFile", "discover", "settled_stamp"]
+
 _EDITION = 2
+"""Raise it when a reader gives a better text, so that untouched files are read again."""
+_MAGIC = re.compile(r"[*?[]")
 _SETTLING_NS = 2_000_000_000
 """The coarsest tick of file times, within which a second write leaves them unchanged."""
-
-
-@dataclass(frozen=True)
-class Discovery:
-    """The files found, and how many of other kinds lay among them."""
-
-    files: list[SourceFile]
-    passed_over: int
-    _root: str
-    _named: dict[str, list[str]]
-    """The paths, as they were given, that name each source."""
-    _patterns: dict[str, list[tuple[str, list[str]]]]
-    """For each folder, the paths that reach into it, with their glob from there on."""
-    _options: ReadOptions
-
-    def places(self, source: str) -> list[str]:
-        """The paths, as they were given, that would take in this source were it still there."""
-        places = list(self._named.get(source, ()))
-        if source in ("stdin", "python") or "://" in source:
-            return places
-        if format_of(source, self._options) is None and not is_archive(source):
-            return places
-        path = self._path(source)
-        for folder in _folders_above(path):
-            for place, pattern in self._patterns.get(folder, ()):
-                if _matches(path[len(folder) :].lstrip(os.sep).split(os.sep), pattern):
-                    places.append(place)
-        return list(dict.fromkeys(places))
-
-    def covers(self, source: str) -> bool:
-        return bool(self.places(source))
-
-    def is_gone(self, source: str) -> bool:
-        """Whether a source was deleted, as against passed over or out of reach."""
-        if source in self._found or not self.covers(source):
-            return False
-        path = self._path(source)
-        if os.path.lexists(path):
-            return False
-        return not any(
-            folder in self._unlisted or _is_unmounted(folder) for folder in _folders_above(path)
-        )
-
-    @cached_property
-    def _found(self) -> set[str]:
-        return {file.source for file in self.files}
-
-    @cached_property
-    def _unlisted(self) -> set[str]:
-        return {self._path(file.source) for file in self.files if file.fault}
-
-    def _path(self, source: str) -> str:
-        return os.path.normpath(os.path.join(self._root, source))
 
 
 def settled_stamp(status: os.stat_result, now: int | None = None) -> str | None:
@@ -95,23 +43,6 @@ def settled_stamp(status: os.stat_result, now: int | None = None) -> str | None:
     return f"{status.st_size}:{modified}:{changed}"
 
 
-def _folders_above(path: str) -> Iterator[str]:
-    while (folder := os.path.dirname(path)) != path:
-        yield folder
-        path = folder
-
-
-def _is_unmounted(path: str) -> bool:
-    """A link to a share that is not mounted leads nowhere, or to an empty folder."""
-    if not os.path.islink(path) or os.path.isfile(path):
-        return False
-    try:
-        with os.scandir(path) as entries:
-            return not any(entries)
-    except OSError:
-        return True
-
-
 def discover(
     paths: Sequence[str | os.PathLike[str]], root: Path, index_path: Path, options: ReadOptions
 ) -> Discovery:
@@ -120,22 +51,6 @@ def discover(
     for path in paths:
         search.add(str(path))
     return search.result()
-
-
-def _matches(parts: list[str], pattern: list[str]) -> bool:
-    """Whether a glob matches this path or a folder above it."""
-    if not pattern:
-        return not any(part.startswith(HIDDEN) for part in parts)
-    if not parts:
-        return False
-    shown = not parts[0].startswith(HIDDEN)
-    if pattern[0] == "**":
-        return _matches(parts, pattern[1:]) or (shown and _matches(parts[1:], pattern))
-    return (
-        (shown or pattern[0].startswith("."))
-        and fnmatch(parts[0], pattern[0])
-        and _matches(parts[1:], pattern[1:])
-    )
 
 
 class _Search:
@@ -312,7 +227,6 @@ class _Search:
     def _stamp(self, status: os.stat_result, kind: str | None) -> str | None:
         if kind not in DOCUMENT_FORMATS or not (stamp := settled_stamp(status, self.now)):
             return None
-        # Text is what it is, but a better reader of any other format should read it again.
         edition = "" if kind == "text" else f":{_EDITION}"
         return f"{stamp}:{kind}:{self.options.encoding or ''}{edition}"
 

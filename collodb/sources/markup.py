@@ -51,7 +51,8 @@ def plain_field(text: str) -> str:
     """The text without its markup. `x < y`, `List<int>` and `R&D` are no markup."""
     if "<" not in text and "&" not in text:
         return text
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, meaning in markup_spans(text):
         pieces += text[position:start], meaning
         position = end

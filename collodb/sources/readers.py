@@ -58,8 +58,9 @@ class WholeFile:
     state: State | None = None
 
     def read(self, opener: Opener = open_file) -> Iterator[Batch]:
-        origin = "stream" if self.file.is_stream else "row"
-        reading = Reading(self.file.source, self.options, origin)  # type: ignore[arg-type]
+        reading = Reading(
+            self.file.source, self.options, "stream" if self.file.is_stream else "row"
+        )
         try:
             with opener(self.file) as stream:
                 batches = read_stream(stream, self.file.format, reading)
@@ -171,6 +172,8 @@ class LineRange:
             if is_last and self.state:
                 batch.waits = table.is_unfinished or self.end < self.state.size
                 position = self.state.position._replace(fields=fields, header=table.header)
+                if not (start.offset or batch.texts or fields):  # A header may be only a title.
+                    position = Position()
                 state = self.state._replace(position=position)
                 if not table.is_unfinished:
                     batch.bookmark = bookmark(self.file, state, batch, self.options)

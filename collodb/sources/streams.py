@@ -75,6 +75,11 @@ def _batches(
     stream = decompress(meter)
     head = stream.peek()
     options = with_mark(head, reading.options)
+    if kind is None and head.startswith(b"PK\x03\x04"):
+        raise Unreadable(
+            "it is a zip archive, or an Office or EPUB file. "
+            "Read it from a file with the right suffix, or give --input-format."
+        )
     if kind is None:
         kind = _MAGIC.get(head[:5]) or sniff(peek_text(stream, options), options)
     elif kind == "jsonl" and opens_array(peek_text(stream, options)):

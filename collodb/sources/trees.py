@@ -188,7 +188,7 @@ def _text(root: Any, role_of: Callable[[Any, str], str]) -> str:
     """A note inside a paragraph comes after it, so that the sentence round it stays whole."""
     blocks: list[list[str]] = [[]]
     current = blocks[0]
-    interrupted = []
+    interrupted: list[list[str]] = []
     preformatted = 0
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:

@@ -95,7 +95,7 @@ def test_file_that_grows_by_any_bytes(follow, read, tmp_path, name, end):
     lines = {
         "a.jsonl": [json.dumps({"id": i, "body": f"é {i}"}, ensure_ascii=False) for i in range(40)],
         "a.txt": [f"é {i}" for i in range(40)],
-        "a.csv": ["id;body", *(f'{i};"é{end * (i % 2)} {i}"' for i in range(40))],
+        "a.csv": ["Report", "id;body", *(f'{i};"é{end * (i % 2)} {i}"' for i in range(40))],
         "a.tsv": ["id\tbody", *(f"{i}\té {i}" for i in range(40))],
     }[name]
     content = "".join(line + end for line in lines).encode()

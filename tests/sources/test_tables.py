@@ -110,6 +110,7 @@ def test_stray_quote_in_tsv_swallows_no_rows(read, last):
 
 def test_quoted_lines_are_told_from_stray_quotes(read):
     assert read("a.tsv", 'id\ttext\n1\t"a\nb\n\tc\nd"\n').texts == ["a\nb\n\tc\nd"]
+    assert read("a.tsv", 'id\ttext\nx\t"if a:\n\tb"\n').texts == ["if a:\n\tb"]
     assert read("a.csv", 'id,text\n1,"yes, a\nno, b"\n').texts == ["yes, a\nno, b"]
     with pytest.raises(SourceError, match="line 2: a quote"):
         read("a.csv", 'id,text\n1,"Stop\n2,Go\n3,Over"\n')
