@@ -1,6 +1,7 @@
 """`top`: the best n-grams of one length."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ import pyarrow as pa
 
 from collodb.analysis import measures
 from collodb.errors import UsageError
-from collodb.query import phrases
+from collodb.query import attributes, matcher, phrases
 from collodb.storage import statements
 from collodb.storage.session import Session
 from collodb.storage.settings import MAX_N, Settings
@@ -59,9 +60,11 @@ def top(session: Session, options: Ranking) -> pa.Table:
     settings = Settings.load(session)
     require_length(settings, n)
     values = vars(options) | {
-        "word_ids": None if options.word is None else word_ids(session, options.word),
-        "limit": measures.row_limit(options.limit),
+        "word_ids": None if options.word is None else phrases.word_ids(session, options.word),
+        "limit": None if options.pos else measures.row_limit(options.limit),
     }
+    if options.pos:
+        attributes.require(session, "tag", "--pos")
     if n == 1:
         return _word_list(session, options, values)
 
@@ -69,12 +72,11 @@ def top(session: Session, options: Ranking) -> pa.Table:
     values["critical"] = critical_llr(session, n, options.alpha, options.correction)
     query = statements.chain(*_steps(options))
     for floor in _floors(session, options):
-        rows = session.execute(query, floor=floor, **values)
+        rows = _tagged(session, session.execute(query, floor=floor, **values), options)
         if floor == options.min_freq or _is_final(session, rows, options, floor):
             break
     if settings.normalize:
-        ids = list(zip(*rows.select(IDS[:n]).to_pydict().values(), strict=True))
-        rows = phrases.reworded(session, rows, "ngram", ids)
+        rows = phrases.reworded(session, rows, "ngram", _ids(rows, n))
     return rows.drop_columns([*IDS, "statistic"])
 
 
@@ -87,7 +89,26 @@ def _word_list(session: Session, options: Ranking, values: dict[str, Any]) -> pa
     steps = [("candidates", "analysis/word_list"), ("best", "analysis/best_words")]
     query = statements.chain(*((name, statements.text(file)) for name, file in steps))
     by_docs = options.measure == "doc_freq"
-    return session.execute(query, floor=options.min_freq, by_docs=by_docs, **values)
+    rows = session.execute(query, floor=options.min_freq, by_docs=by_docs, **values)
+    return _tagged(session, rows, options).drop_columns("w1")
+
+
+def _tagged(session: Session, rows: pa.Table, options: Ranking) -> pa.Table:
+    """The first rows whose commonest tagging is that of `pos`. It reads no more than it needs."""
+    if not options.pos:
+        return rows
+    slots = ("|".join(map(re.escape, slot.split("|"))) for slot in options.pos.split())
+    pattern = re.compile(" ".join("(" + s.replace(r"\*", r"\S*") + ")" for s in slots), re.I)
+    fits: list[bool] = []
+    while len(fits) < len(rows) and sum(fits) < (options.limit or len(rows)):
+        some = rows.slice(len(fits), 4 * len(fits) + 10 * options.limit or None)
+        found = matcher.taggings(session, _ids(some, options.n))
+        fits += (any(map(pattern.fullmatch, ties)) for ties in found)
+    return rows[: len(fits)].filter(pa.array(fits, pa.bool_()))[: options.limit or None]
+
+
+def _ids(rows: pa.Table, n: int) -> list[tuple[int, ...]]:
+    return list(zip(*rows.select(IDS[:n]).to_pydict().values(), strict=True))
 
 
 def _steps(options: Ranking) -> Iterator[tuple[str, str]]:
@@ -152,11 +173,3 @@ def critical_llr(session: Session, n: int, alpha: float | None, correction: str)
 
     tests = session.row("analysis/tests", n=n)["tests"] if correction == "bonferroni" else 1
     return float(ndtri_exp(math.log(alpha / 2) - math.log(max(tests, 1)))) ** 2
-
-
-def word_ids(session: Session, word: str) -> list[int]:
-    """The ids that `--word` stands for."""
-    (found,) = phrases.look_up(session, [word])
-    if len(found.keys) > 1:
-        raise UsageError(f"--word takes one word, and {word!r} is {len(found.keys)}.")
-    return phrases.with_elisions(session, found.keys[0])

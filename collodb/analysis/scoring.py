@@ -2,36 +2,42 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
 
-from collodb.analysis.ranking import require_length
-from collodb.query import phrases
+from collodb.query import matcher, phrases
+from collodb.query.phrases import UNKNOWN
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 
+_IDS = pa.list_(pa.int32())
+
 
 def score(session: Session, texts: Sequence[str]) -> pa.Table:
-    found, settings = phrases.look_up(session, texts), Settings.load(session)
-    ids = [phrase.ids for phrase in found]
-    # A phrase that crosses punctuation is unseen at any length.
-    require_length(settings, max((len(p.ids) for p in found if all(p.keys)), default=0))
-    wanted = pa.table(
-        {
-            "place": pa.array(range(len(found)), pa.int64()),
-            "ngram": pa.array([phrase.text for phrase in found], pa.string()),
-            "n": pa.array([sum(map(bool, phrase.keys)) for phrase in found], pa.int32()),
-            "ids": pa.array(ids, pa.list_(pa.int32())),
-        }
-    )
-    parts = {
-        "firsts": phrases.id_list(own[0] for own in ids),
-        "seconds": phrases.id_list(i for own in ids for i in own[1:2]),
-        "ends": phrases.id_list(i for own in ids for i in (own[0], own[-1])),
+    """A row for each counted form of each text, or one with `freq` 0 if it has none."""
+    settings, found = Settings.load(session), phrases.forms(session, texts)
+    forms = [form for own in found for form in own]
+    wanted = {
+        "place": np.arange(len(forms)),
+        "ngram": pa.array([form.text for form in forms], pa.string()),
+        "n": pa.array([len(form.text.replace(" | ", " ").split(" ")) for form in forms], pa.int32()),
+        "ids": pa.array([form.ids for form in forms], _IDS),
     }
-    rows = session.table("analysis/score", parts, wanted=wanted)
-    seen = zip(ids, rows["freq"].to_pylist(), strict=True)
-    ids = [own if freq else [phrases.UNKNOWN] for own, freq in seen]
+    runs = {tuple(form.ids) for form in forms if len(form.ids) > 1}
+    runs |= {ids[:-1] for ids in runs if len(ids) - 1 > settings.max_n}
+    sought = pa.array([ids for ids in runs if UNKNOWN not in ids], _IDS)
+    matcher.find_ids(session, sought)
+    rows = session.table(
+        "analysis/score",
+        wanted=pa.table(wanted),
+        sought=pa.table({"pattern": np.arange(len(sought)), "ids": sought}),
+        max_n=settings.max_n,
+    )
+    freqs, kept, start = rows["freq"].to_pylist(), [], 0
+    for own in found:
+        kept += [place for place in range(start, start + len(own)) if freqs[place]] or [start]
+        start += len(own)
+    rows = rows.take(pa.array(kept, pa.int64()))
     if settings.normalize:
-        rows = phrases.reworded(session, rows, "ngram", ids)
-    dispersion = phrases.scan(session, "analysis/dispersion", ids)
-    return rows.append_column("dp", pa.array(map(dispersion.get, range(len(ids))), pa.float64()))
+        rows = phrases.reworded(session, rows, "ngram", [forms[place].ids for place in kept])
+    return rows

@@ -2,10 +2,14 @@
 -- Unless `all_words`, those that are blocked are left out, and those with a bare number or mostly
 -- a stop word at either end, if they are not allowed.
 create or replace macro _collodb.phrases(min_freq, all_words) as table
-with decided as materialized (
+with listed as materialized (
+    from _collodb.decided
+),
+
+decided as materialized (
     select w1, w2, w3, w4, w5, is_allowed, [w1, w2, w3, w4, w5][n] as last_id
-    from _collodb.keys_of('_collodb.decisions')
-    join _collodb.decisions using (phrase)
+    from _collodb.keys_of(listed)
+    join listed using (phrase)
     where not all_words
 ),
 
