@@ -24,22 +24,8 @@ known as materialized (
 ),
 
 grams as (
-    select
-        *,
-        case n when 2 then w2 when 3 then w3 when 4 then w4 else w5 end as last_id,
-        case when n > 2 then w2 else 0 end as p2,
-        case when n > 3 then w3 else 0 end as p3,
-        case when n > 4 then w4 else 0 end as p4
+    select *, case n when 2 then w2 when 3 then w3 when 4 then w4 else w5 end as last_id
     from _collodb.counts(min_freq)
-),
-
--- Joining on the length lets a filter on `n` empty the sides that it has no use for.
-prefixes as (
-    select lengths.n, w1, w2 as p2, w3 as p3, w4 as p4, freq
-    from _collodb.counts(min_freq) as shorter
-    join (values (3), (4), (5)) as lengths (n) on shorter.n = lengths.n - 1
-    where lengths.n <= (select max_n from _collodb.settings)
-        and (all_words or w1 not in (select id from known where not may_end))
 ),
 
 ended as (
@@ -72,6 +58,8 @@ from ended
 left join (from known, (values (3), (4), (5)) as t (n)) as b on b.n = ended.n and b.id = ended.w2
 left join (from known, (values (4), (5)) as t (n)) as c on c.n = ended.n and c.id = ended.w3
 left join (from known, (values (5)) as t (n)) as d on d.n = ended.n and d.id = ended.w4
-left join prefixes
-    on prefixes.n = ended.n and prefixes.w1 = ended.w1
-    and prefixes.p2 = ended.p2 and prefixes.p3 = ended.p3 and prefixes.p4 = ended.p4;
+left join (
+    from _collodb.prefixes(min_freq) where w1 in (select id from known where may_end)
+) as prefixes
+    on prefixes.n = ended.n and prefixes.w1 = ended.w1 and prefixes.w2 = ended.w2
+    and prefixes.w3 = if(ended.n > 3, ended.w3, 0) and prefixes.w4 = if(ended.n > 4, ended.w4, 0);
