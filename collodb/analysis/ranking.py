@@ -1,4 +1,4 @@
-"""`top`: the best n-grams of one length."""
+"""The best n-grams of one length."""
 
 import math
 import re
@@ -36,6 +36,8 @@ class Ranking:
     correction: str = "none"
     min_docs: int | None = None
     max_docs: int | None = None
+    window: int | None = None
+    relation: str | None = None
 
     def __post_init__(self) -> None:
         if self.alpha is not None and not 0 < self.alpha <= 1:

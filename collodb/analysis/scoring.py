@@ -20,7 +20,9 @@ def score(session: Session, texts: Sequence[str]) -> pa.Table:
     wanted = {
         "place": np.arange(len(forms)),
         "ngram": pa.array([form.text for form in forms], pa.string()),
-        "n": pa.array([len(form.text.replace(" | ", " ").split(" ")) for form in forms], pa.int32()),
+        "n": pa.array(
+            [len(form.text.replace(" | ", " ").split(" ")) for form in forms], pa.int32()
+        ),
         "ids": pa.array([form.ids for form in forms], _IDS),
     }
     runs = {tuple(form.ids) for form in forms if len(form.ids) > 1}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from collodb.index.base import Base, strings
+from collodb.index.explore import By, Per, Relation
 from collodb.index.operations import Argument, Option, operation
 from collodb.index.options import (
     AllWords,
@@ -62,6 +63,9 @@ class Ranking(Base):
             Literal["bonferroni", "none"], Option("How --alpha allows for the many tests.")
         ] = "bonferroni",
         window: Annotated[int | None, Option("Rank pairs up to this many words apart.")] = None,
+        relation: Relation = None,
+        by: By = None,
+        per: Per = None,
         where: Where = None,
         stopwords: Stopwords = None,
         extra_stopwords: ExtraStopwords = None,
@@ -70,20 +74,19 @@ class Ranking(Base):
 
         They have `n` words: 2, or as many as `pos` has tags.
         """
-        from collodb.analysis import ranking
+        from collodb.analysis import periods, ranking, top
 
         if n is None:
             n = len(pos.split()) if pos else 2
         options = ranking.Ranking(
             n, measure, min_freq, limit, word, kind, all_words, split, basis, pos, alpha,
-            correction, min_docs, max_docs,
+            correction, min_docs, max_docs, window, relation,
         )  # fmt: skip
-        with self._reading(where, stopwords, extra_stopwords) as session:
-            if window is None:
-                return ranking.top(session, options)
-            from collodb.analysis.windows import top_pairs
-
-            return top_pairs(session, options, window)
+        periods.require_by(by, per)
+        with self._reading(where if by is None else None, stopwords, extra_stopwords) as session:
+            if by is None:
+                return top.top(session, options)
+            return periods.within_each(session, by, per, where, lambda: top.top(session, options))
 
     @operation(
         "collocations", 'news.duckdb "stock market" "cure for cancer"', hide=("n",), sideways=True
