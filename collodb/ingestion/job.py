@@ -16,6 +16,7 @@ from collodb.derived import commit, kinds
 from collodb.derived.workers import Task, Workers
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import Arrival
+from collodb.ingestion.aside import is_large
 from collodb.ingestion.feed import Feed
 from collodb.ingestion.identity import Rules
 from collodb.ingestion.intake import Intake, Plan
@@ -116,6 +117,8 @@ class Ingest:
             size += 0 if self.rules.dry_run else header.weight
             if size and (header.batch.is_due or time.monotonic() - began > patience):
                 self._commit(group, is_last=False)
+                if header.batch.is_due:  # a pipe may never end
+                    kinds.settle(self.session, self.workers)
                 size, began = 0, time.monotonic()
             read += header.batch.bytes_read
             if self.target.progress:
@@ -159,13 +162,14 @@ class Ingest:
         places = plan.entering["place"].to_numpy()
         docs = np.arange(len(places)) + session.execute("select _collodb.next_doc()")[0][0].as_py()
         entering = plan.entering.append_column("doc", [docs])
-        parts, start = [], 0
+        parts, start, words = [], 0, 0
         while group:
             arrival = group.pop(0)
             low, high = places.searchsorted([start, start + len(arrival.header.documents)])
             if high > low:
                 task = self._encode(arrival, places[low:high] - start)
                 parts.append(commit.Part(task, docs[low:high]))
+                words += arrival.header.weight // 6 * (high - low) // len(arrival.header.documents)
             start += len(arrival.header.documents)
             del arrival
         workers.wait(part.encoded for part in parts)  # readers need not wait for this
@@ -174,10 +178,11 @@ class Ingest:
             step.tokens = int(described["tokens"].to_numpy().sum())
             session.run("ingestion/add_documents", entering=entering, described=described)
 
-        with session.writing():
+        if plan.leaving:
+            leaving = pa.table({"doc": plan.leaving})
+            words += session.row("ingestion/choose_docs", docs=leaving)["tokens"]
+        with session.writing(aside=is_large(session.path, words)):
             if plan.leaving:
-                leaving = pa.table({"doc": plan.leaving})
-                session.execute("create or replace temp table leaving as from docs", docs=leaving)
                 commit.delete(session, workers)
             if parts:
                 step.repeated = commit.write(

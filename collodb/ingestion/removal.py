@@ -10,13 +10,11 @@ import pyarrow as pa
 from collodb.derived import commit, kinds
 from collodb.derived.workers import Workers
 from collodb.errors import CollodbError, UsageError
+from collodb.ingestion.aside import is_large
 from collodb.ingestion.stored import LIST_IDS, listing
 from collodb.ingestion.summary import Summary, reporting
 from collodb.query import conditions
 from collodb.storage.session import Session
-
-ASIDE = 500_000
-"""The words from which a removal would keep readers waiting, and so is made on a copy."""
 
 
 def remove(
@@ -47,7 +45,7 @@ def remove(
             if dry_run or not (step.removed or step.forgotten):
                 summary.include(step)
                 return summary
-            with session.writing(aside=tokens > ASIDE):
+            with session.writing(aside=is_large(path, tokens)):
                 session.run("ingestion/note_removals", ids=named)
                 if step.removed:
                     commit.delete(session, workers)

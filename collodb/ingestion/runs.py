@@ -103,7 +103,7 @@ class Run:
     @property
     def rules(self) -> Rules:
         replaces = any(self.options[name] for name in _REPLACING)
-        return Rules(**self.options.among(Rules) | {"replace": replaces})
+        return replace(Rules(**self.options.among(Rules)), replace=replaces)
 
     @property
     def read_options(self) -> ReadOptions:
@@ -138,7 +138,8 @@ class Run:
             job.run(arrive(read_stdin(job.options(self.read_options)), job.settings.keep_markup))
 
     def query(self, target: Target, _: Paths) -> None:
-        from collodb.ingestion.tables import Query, ingest_query  # with SQLAlchemy
+        from collodb.ingestion.tables import ingest_query
+        from collodb.sources.databases import Query  # with SQLAlchemy
 
         options = self.options
         query = Query(options["from_"], options["sql"], options["cursor"])

@@ -13,7 +13,7 @@ LIST_IDS = 'To list the ids: collodb query INDEX "from documents"'
 def show(session: Session, ids: Sequence[str]) -> pa.Table:
     if not ids:
         raise UsageError(f"Give the id of a document. {LIST_IDS}")
-    rows = session.execute("from texts where doc_id in (select unnest($ids))", ids=list(ids))
+    rows = session.table("ingestion/show", ids=list(ids))
     places = {doc_id: place for place, doc_id in enumerate(rows["doc_id"].to_pylist())}
     if unknown := [doc_id for doc_id in ids if doc_id not in places]:
         raise CollodbError(f"The index has no document {listing(unknown)}. {LIST_IDS}")

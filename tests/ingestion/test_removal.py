@@ -7,7 +7,7 @@ import reference
 import collodb
 from collodb import CollodbError
 from collodb.derived import kinds
-from collodb.ingestion import removal
+from collodb.ingestion import aside
 
 FEED = [{"id": "user/first.last", "text": "red wine"}, {"id": "b", "text": "table salt"}]
 SECRET = FEED[0]["id"]
@@ -49,10 +49,13 @@ def test_a_removed_row_returns_with_its_file_but_not_with_later_rows(index, writ
 
 def test_missing_ok_and_a_removal_on_a_copy(index, monkeypatch):
     index.add(FEED)
-    monkeypatch.setattr(removal, "ASIDE", 0)
+    monkeypatch.setattr(aside, "WORDS", 0)
+    monkeypatch.setattr(aside, "BYTES_A_WORD", 10**9)
+    before = index.path.stat().st_ino
     summary = index.remove("b", "nope", missing_ok=True)
     assert (summary.removed, summary.skipped, summary.commit) == (1, 1, 2)
     assert reference.stored(index) == reference.counts(["red wine"])
+    assert index.path.stat().st_ino != before
     with pytest.raises(CollodbError, match="no document 'b'"):
         index.show("b")
 
