@@ -11,8 +11,10 @@ from scipy import sparse
 
 from collodb.errors import UsageError, require
 from collodb.index import Index
+from collodb.sources.markup import plain_field
 from collodb.storage import statements
 from collodb.tagging import features
+from collodb.text import languages
 
 require("sklearn", "sklearn")
 
@@ -24,10 +26,12 @@ if TYPE_CHECKING:
 
 
 class PhraseVectorizer(TransformerMixin, BaseEstimator):
-    """Like `CountVectorizer`, but its n-grams are the phrases that `tag` would join.
+    """Like `CountVectorizer`, but its n-grams are those that hold together, and it knows "not".
 
-    `max_n`, `keep_case`, `normalize` and `language` are those of `Index.add`; `min_freq`,
-    `threshold` and the stop words those of `Index.tag`. `words` adds the content words.
+    `max_n`, `keep_case`, `normalize` and `language` are those of `Index.add`. A phrase needs
+    `min_freq` occurrences and a normalised PMI of `threshold`. `words` adds the single words.
+    With `negation`, a word soon after "not" or the like counts in a column of its own: "¬good".
+    Without `all_words`, the columns are the content words and the terms that `tag` would join.
 
     A fitted vectorizer carries its index, the training texts included, as the bytes `index_`.
     So it leaves no file behind, and can go on with `partial_fit` after being pickled.
@@ -37,9 +41,11 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
         self,
         *,
         max_n: int = 3,
-        min_freq: int = 2,
-        threshold: float = 0.3,
+        min_freq: int = 3,
+        threshold: float = 0.2,
         words: bool = True,
+        all_words: bool = True,
+        negation: bool = True,
         keep_case: bool = False,
         normalize: str | None = None,
         language: str | None = None,
@@ -50,6 +56,8 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
         self.min_freq = min_freq
         self.threshold = threshold
         self.words = words
+        self.all_words = all_words
+        self.negation = negation
         self.keep_case = keep_case
         self.normalize = normalize
         self.language = language
@@ -65,12 +73,12 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
         return self._learn(X, getattr(self, "index_", None))
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> sparse.csr_matrix:
-        texts = _texts(X)
+        texts = _strings(X)
         return self.fit(texts).transform(texts)
 
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
         check_is_fitted(self)
-        return features.counts(_texts(X), list(self.vocabulary_), self.tokenizer_)
+        return features.counts(_texts(X), list(self.vocabulary_), self.tokenizer_, self.negations_)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
         check_is_fitted(self)
@@ -89,19 +97,34 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
                 normalize=self.normalize,
                 language=self.language,
             )
-            chosen: dict[str, Any] = {
-                "stopwords": self.stopwords,
-                "extra_stopwords": self.extra_stopwords,
-            }
-            tagger = index.tagger(min_freq=self.min_freq, threshold=self.threshold, **chosen)
-            names = set(tagger.phrases)
-            if self.words:
-                sql = statements.text("terms/content_words")
-                rows = index.query(sql, {"min_freq": self.min_freq}, **chosen)
-                names.update(rows["term"].to_pylist())
-            self.index_, self.tokenizer_ = index.path.read_bytes(), tagger.tokenizer
+            with index:
+                names = self._columns(index)
+            self.index_ = index.path.read_bytes()
         self.vocabulary_ = {name: column for column, name in enumerate(sorted(names))}
         return self
+
+    def _columns(self, index: Index) -> set[str]:
+        floors: dict[str, Any] = {
+            "min_freq": int(self.min_freq),
+            "threshold": float(self.threshold),
+        }
+        # With `all_words`, only the stop words that the user names are left out.
+        own = [] if self.stopwords is None and self.all_words else self.stopwords
+        chosen: dict[str, Any] = {"stopwords": own, "extra_stopwords": self.extra_stopwords}
+        tagger = index.tagger(phrases=[] if self.all_words else None, **floors, **chosen)
+        codes = index.query("select language from _collodb.languages")["language"].to_pylist()
+        negations = {word for code in codes for word in languages.language(code).negations}
+        self.tokenizer_, self.negations_ = tagger.tokenizer, sorted(negations) * bool(self.negation)
+        values = floors | {"all_words": bool(self.all_words), "negations": [*self.negations_, ""]}
+        rows = index.query(statements.text("tagging/columns"), values, **chosen).to_pylist()
+        names = {*tagger.phrases, *(row["name"] for row in rows if row["n"] > 1)}
+        if self.words:
+            least = 1 if self.all_words else self.min_freq
+            words = [row["name"] for row in rows if row["n"] == 1 and row["freq"] >= least]
+            seen = index.query("select text from _collodb.sentences")["text"].to_pylist()
+            names |= features.negated_columns(seen, words, self.tokenizer_, self.negations_)
+            names.update(words)
+        return names
 
     def __sklearn_tags__(self) -> "Tags":
         tags = super().__sklearn_tags__()
@@ -110,6 +133,10 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
 
 
 def _texts(documents: Iterable[str]) -> list[str]:
+    return list(map(plain_field, _strings(documents)))
+
+
+def _strings(documents: Iterable[str]) -> list[str]:
     texts = list(documents)
     is_table = getattr(documents, "ndim", 1) != 1
     if isinstance(documents, str) or is_table or not all(isinstance(t, str) for t in texts):

@@ -10,12 +10,13 @@ from sklearn.pipeline import make_pipeline
 from collodb.sklearn import PhraseVectorizer
 
 
-def test_counts_match_a_recount(rows):
+@pytest.mark.parametrize("all_words", [True, False])
+def test_counts_match_a_recount(rows, all_words):
     texts = [row["text"] for row in rows]
-    vectorizer = PhraseVectorizer()
+    vectorizer = PhraseVectorizer(all_words=all_words)
     matrix = vectorizer.fit_transform(iter(texts)).toarray().tolist()
     names = list(vectorizer.get_feature_names_out())
-    assert {"cure for cancer", "wine"} <= set(names) and "the" not in names
+    assert {"cure for cancer", "wine"} <= set(names) and ("the" in names) == all_words
     assert matrix == [
         [reference.grams(text, len(name.split())).count(name) for name in names] for text in texts
     ]
@@ -32,9 +33,25 @@ def test_partial_fit_after_pickling_equals_fit(rows):
 
 def test_a_pipeline_tells_word_order():
     texts, labels = ["the red wine", "the wine, the red"] * 5, [1, 0] * 5
-    pipeline = clone(make_pipeline(PhraseVectorizer(threshold=0), LogisticRegression()))
+    pipeline = clone(
+        make_pipeline(PhraseVectorizer(threshold=0, all_words=False), LogisticRegression())
+    )
     fitted = pickle.loads(pickle.dumps(pipeline.fit(texts, labels)))
     assert list(fitted.predict(["Red wine!", "red. wine"])) == [1, 0]
+
+
+def test_a_negated_word_is_not_the_word():
+    vectorizer = PhraseVectorizer().fit(
+        ["It is not good.", "Not good<br>at all", "Not good!", "A good one."]
+    )
+
+    def features(text):
+        return set(vectorizer.get_feature_names_out()[vectorizer.transform([text]).indices])
+
+    assert features("not good") == {"not", "not good", "¬good"}
+    assert features("It isn't very good") == {"it", "¬good"}
+    assert features("not, good") == features("not x y z good") == {"not", "good"}
+    assert "br" not in vectorizer.vocabulary_
 
 
 def test_misuse():

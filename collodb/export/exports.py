@@ -1,24 +1,25 @@
 """`export`: the index's terms and relations, in the formats that other systems load."""
 
-import re
-import uuid
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from collodb.errors import UsageError
-from collodb.export import outputs
+from collodb.export import outputs, synonyms
 from collodb.storage import statements
 from collodb.storage.session import Session
 from collodb.terms import keyphrases, terms
 
 KINDS = ("matrix", "synonyms", "elasticsearch", "phrases", "parquet")
+MAX_ID = 512
 
+_log = logging.getLogger(__name__)
 _OPTIONS = {
     "limit": ("matrix", "synonyms", "elasticsearch", "phrases"),
     "min_freq": ("matrix", "synonyms", "elasticsearch", "phrases"),
@@ -60,12 +61,17 @@ class Export:
         if self.output is None and self.kind in ("matrix", "parquet"):
             example = "matrix.npz" if self.kind == "matrix" else "FOLDER"
             raise UsageError(f"Say where to write it: --output {example}.")
-        if self.values not in (None, "weight", "freq"):
-            raise UsageError(f"--values must be weight or freq, not {self.values!r}.")
-        if (self.limit or 0) < 0 or (self.since or 0) < 0:
-            raise UsageError("--limit and --since must be 0 or more.")
-        if self.min_freq is not None:
-            terms.require_floor(self.min_freq)
+        if self.output and self.kind != "parquet" and self.output.is_dir():
+            raise UsageError(f"{self.output} is a folder. Give --output a file.")
+
+    def files(self) -> list[Path]:
+        """What it may write over."""
+        if self.output is None:
+            return []
+        if self.kind == "parquet":
+            return [self.output, *self.output.glob("*.parquet")]
+        beside = [self.output.with_suffix(".labels.json")] if self.kind == "matrix" else []
+        return [self.output, *beside]
 
 
 @dataclass(frozen=True)
@@ -78,9 +84,12 @@ class Exported:
     text: str | None = None
     """The content, if there was no `output` to write it to."""
 
+    def __str__(self) -> str:
+        return f"Wrote {', '.join(map(str, self.files)) or 'it'} as of commit {self.commit}."
+
 
 def export(session: Session, options: Export) -> Exported:
-    commit, output = session.row("terms/corpus")["commit"], options.output
+    commit, output = session.row("export/commit")["commit"], options.output
     if options.since is not None and options.since > commit:
         raise UsageError(f"--since {options.since} is past the last commit, which is {commit}.")
     if output is not None and options.kind == "parquet":
@@ -92,45 +101,51 @@ def export(session: Session, options: Export) -> Exported:
     else:
         threshold = terms.THRESHOLD if options.threshold is None else options.threshold
         phrases = terms.phrase_list(session, options.min_freq or terms.MIN_FREQ, threshold)
-        lines = map(
-            _synonym if options.kind == "synonyms" else str, phrases[: options.limit or None]
-        )
+        lines = phrases = phrases[: options.limit or None]
+        if options.kind == "synonyms":
+            lines = synonyms.rules(_spellings(session, phrases))
     if output is None:
         return Exported(commit, [], "".join(line + "\n" for line in lines))
-    with _whole(session, output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with outputs.replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.writelines(line + "\n" for line in lines)
     return Exported(commit, [output])
 
 
-@contextmanager
-def _whole(session: Session, path: Path) -> Iterator[Path]:
-    """A path to write to, so that a failed export leaves the last one as it was."""
-    outputs.guard(path, session.path)
-    if path.is_dir() or not path.parent.is_dir():
-        raise UsageError(f"Cannot write {path}. Give --output a file in a folder that exists.")
-    if path.exists() and not path.is_file():  # a pipe or a device
-        yield path
-        return
-    path = path.resolve()
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _spellings(session: Session, phrases: list[str]) -> Iterator[tuple[str, str]]:
+    """Each phrase, as itself and after each elided word that the corpus has before it.
+
+    To Lucene, l'état is one token, and so no start for a rule about "état civil".
+    """
+    rows = session.table("export/elided", listed=pa.table({"phrase": pa.array(phrases, "string")}))
+    elided = dict(zip(*rows.to_pydict().values(), strict=True))
+    return ((s, phrase) for phrase in phrases for s in (phrase, *elided.get(phrase, ())))
 
 
-def _synonym(phrase: str) -> str:
-    """A rule that maps a phrase to itself too, which keeps its words searchable."""
-    escaped = re.sub(r"[\\,=#]", r"\\\g<0>", phrase)
-    return f"{escaped} => {escaped}, {escaped.replace(' ', '_')}"
+def _require_short(ids: pa.ChunkedArray) -> None:
+    """One long id would make Elasticsearch refuse the whole request."""
+    if len(long := ids.filter(pc.greater(pc.binary_length(ids), MAX_ID))):
+        raise UsageError(
+            f"Elasticsearch takes ids of up to {MAX_ID} bytes, and {len(long):,} are longer, such "
+            f"as {long[0].as_py()[:60]!r}…. Ingest with a shorter --id-field, or leave them out "
+            f'with --where "strlen(doc_id) <= {MAX_ID}".'
+        )
 
 
 def _bulk(session: Session, options: Export) -> Iterable[str]:
     changes = session.table("export/changes", since=options.since)
-    present = changes.filter(pc.is_valid(changes["doc"]))["doc_id"].to_pylist()
+    present = changes.filter(pc.is_valid(changes["doc"]))["doc_id"]
+    _require_short(present)
+    # A removed id that is too long was never sent.
+    changes = changes.filter(pc.less_equal(pc.binary_length(changes["doc_id"]), MAX_ID))
+    if forgotten := session.row("export/forgotten", since=options.since)["documents"]:
+        _log.warning(
+            "`remove --forget` has erased the ids of %s since commit %d, so this export cannot "
+            "delete them. Delete them from the search engine yourself.",
+            f"{forgotten:,} documents" if forgotten > 1 else "1 document",
+            options.since,
+        )
     limit = keyphrases.LIMIT if options.limit is None else options.limit
-    rows = keyphrases.of_documents(session, present, options.min_freq or 1, limit)
+    rows = keyphrases.of_documents(session, present.to_pylist(), options.min_freq or 1, limit)
     found = defaultdict(list)
     for doc_id, term in zip(rows["doc_id"].to_pylist(), rows["term"].to_pylist(), strict=True):
         found[doc_id].append(term)
@@ -150,14 +165,14 @@ def _matrix(session: Session, output: Path, options: Export) -> list[Path]:
 
     cells = keyphrases.of_documents(session, None, options.min_freq or 2, options.limit)
     labels = {
-        "doc_id": session.table("search/search_documents")["doc_id"].combine_chunks().sort(),
+        "doc_id": session.execute("select doc_id from _collodb.documents")[0].sort(),
         "term": pc.unique(cells["term"]).sort(),
     }
     places = tuple(pc.index_in(cells[name], known).to_numpy() for name, known in labels.items())
     shape = tuple(map(len, labels.values()))
     matrix = sparse.csr_matrix((cells[options.values or "weight"].to_numpy(), places), shape)
-    beside = output.with_suffix(".labels.json")
-    with _whole(session, output) as draft, _whole(session, beside) as labels_draft:
+    _, beside = options.files()
+    with outputs.replacing(output) as draft, outputs.replacing(beside) as labels_draft:
         with draft.open("wb") as file:
             sparse.save_npz(file, matrix)
         labels_draft.write_bytes(orjson.dumps({k: v.to_pylist() for k, v in labels.items()}))
@@ -173,10 +188,9 @@ def _parquet(session: Session, folder: Path, wanted: Sequence[str] | None) -> li
     folder.mkdir(parents=True, exist_ok=True)
     files = {name: folder / f"{name}.parquet" for name in wanted or known}
     for name, path in files.items():
-        with _whole(session, path) as draft:
-            parts = {
-                "relation": statements.identifier(name),
-                "path": statements.literal(str(draft)),
-            }
-            session.run("export/copy_parquet", parts)
+        with outputs.replacing(path) as draft:
+            relation, file = statements.identifier(name), statements.literal(str(draft))
+            session.execute(
+                f"copy (from main.{relation}) to {file} (format parquet, compression zstd)"
+            )
     return list(files.values())

@@ -68,6 +68,7 @@ class Exporting(Base):
     ) -> Exported:
         """Write terms for a search engine or a model, or the views as Parquet."""
         from collodb.export.exports import Export, export
+        from collodb.export.outputs import guard
 
         options = Export(
             kind=kind,
@@ -83,5 +84,7 @@ class Exporting(Base):
             delete=delete or None,
             relation=strings([relation]) if relation else None,
         )
+        for file in options.files():
+            guard(file, self.path)
         with self._reading(where, stopwords, extra_stopwords) as session:
             return export(session, options)

@@ -11,6 +11,7 @@ from collodb.index.base import Base, PathLike, Words, strings
 from collodb.index.operations import Argument, Option, operation
 from collodb.index.options import (
     ExtraStopwords,
+    Limit,
     Stopwords,
     Where,
 )
@@ -48,6 +49,9 @@ class Searching(Base):
             PathLike | Mapping[Any, str] | Iterable[Any] | None,
             Option("JSON lines with id and text, in place of QUERY.", "FILE"),
         ] = None,
+        like: Annotated[
+            str | None, Option("Find documents like this one, in place of QUERY.", "ID")
+        ] = None,
         expand: Annotated[bool, Option("Add words and phrases from the best hits.")] = False,
         limit: Annotated[
             int | None,
@@ -59,17 +63,34 @@ class Searching(Base):
         extra_stopwords: ExtraStopwords = None,
     ) -> pa.Table:
         """Find documents by BM25 over stemmed words and phrases."""
-        from collodb.analysis.measures import row_limit
         from collodb.search.queries import read
-        from collodb.search.search import search
+        from collodb.search.search import Search
 
-        if (query is None) == (queries is None):
-            raise UsageError("Give either a query or --queries FILE.")
+        if sum(given is not None for given in (query, queries, like)) != 1:
+            raise UsageError("Give one of a query, --queries FILE and --like ID.")
+        rows = (10 if queries is None else 1000) if limit is None else limit
+        search = Search(rows or None, expand, snippet, where)
         texts = {"1": str(query)} if queries is None else read(queries)
-        rows = row_limit((10 if queries is None else 1000) if limit is None else limit)
-        with self._reading(where, stopwords, extra_stopwords) as session:
-            hits = search(session, texts, rows, expand, snippet)
+        with self._reading(None, stopwords, extra_stopwords) as session:
+            hits = search.texts(session, texts) if like is None else search.like(session, str(like))
         return hits.drop_columns("query_id") if queries is None else hits
+
+    @operation("search", 'news.duckdb "interest ra"', hide=("n",))
+    def suggest(
+        self,
+        prefix: Annotated[str, Argument("What has been typed so far.", "PREFIX")],
+        *,
+        min_freq: Annotated[int, Option("Leave out phrases that are rarer.", least=1)] = 2,
+        limit: Limit = 10,
+        where: Where = None,
+        stopwords: Stopwords = None,
+        extra_stopwords: ExtraStopwords = None,
+    ) -> pa.Table:
+        """Complete a word or phrase as it is typed, commonest first."""
+        from collodb.search.suggestions import suggest
+
+        with self._reading(where, stopwords, extra_stopwords) as session:
+            return suggest(session, str(prefix), min_freq, limit or None)
 
     def tagger(
         self,

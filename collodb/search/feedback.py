@@ -1,4 +1,4 @@
-"""`--expand`: a relevance model (RM3) that adds words and phrases from a query's best hits."""
+"""Queries made from documents: `--like`, and the relevance model (RM3) of `--expand`."""
 
 import math
 from collections import Counter, defaultdict
@@ -6,71 +6,188 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from collodb.query.phrases import id_list
-from collodb.search.bm25 import Corpus, Hits
-from collodb.search.queries import Pair, Query
-from collodb.search.stems import STOP
+import numpy as np
+import pyarrow as pa
 
-HITS, WORDS, PHRASES = 10, 30, 10
-SHARE = 1.0
-"""What the added terms weigh together, beside the query's own 1."""
+from collodb.query.matcher import EVERYWHERE
+from collodb.search import places
+from collodb.search.bm25 import Hits
+from collodb.search.corpus import Corpus, Floats, Ints
+from collodb.search.queries import Pair, Query
+from collodb.search.vocabulary import Term
+from collodb.storage.session import Session
+
+HITS, WORDS, PHRASES = 10, 50, 10
+SHARE = 1.5
+"""What the added terms weigh together when the feedback is sound, beside the query's own 1."""
 SHARPNESS = 8
 """A hit counts by its score, as a share of the best, to this power."""
+ALONE = 0.5
+"""How much of a word's best support is taken off, so that it needs more than one hit."""
+UNRELATED, RELATED = 0.04, 0.12
+"""The mean cosines between hits at which feedback begins to count, and counts in full."""
+LEADERS = 3
+"""The best hits, which keep their places: they have the most to lose, and vouch for themselves."""
 
-Term = TypeVar("Term", str, Pair)
+Key = TypeVar("Key", Term, Pair)
 
 
 @dataclass
 class _Document:
-    words: Counter[str] = field(default_factory=Counter)
+    """Its terms have stems for parts."""
+
+    language: str
+    words: Counter[Term] = field(default_factory=Counter)
     pairs: Counter[Pair] = field(default_factory=Counter)
-    doc_freq: Counter[str] = field(default_factory=Counter)
-    """For each stem, that of the commonest of its forms here."""
+    forms: dict[Term, tuple[int, str]] = field(default_factory=dict)
+    """For each stem, the `doc_freq` and the spelling of its most widespread form here."""
+
+
+def read(session: Session, docs: Ints) -> pa.Table:
+    """How often each word, and each word after it, occurs in some documents."""
+    pairs = session.execute(
+        "select doc, w1, w2, count(*) as freq from (select doc, unnest(words) as w1, unnest(words[2:])"
+        f" as w2 from ({places.sentences(docs, 'words')})) where w1 > 0 group by all"
+    )
+    return session.table("search/spelt_pairs", pairs=pairs)
+
+
+def like(corpus: Corpus, doc: int, language: str | None, rows: pa.Table) -> Query:
+    """A document's most telling words and phrases, from what `read` gave."""
+    searched = language if language in corpus.languages else corpus.languages[0]
+    document = _documents(corpus, rows, {doc: str(searched)})[doc]
+    terms, spellings, vectors = _vectors(corpus, [document])
+    # A word that no other document has is telling, but finds nothing.
+    weights = vectors[0] * [1 if document.forms[term][0] > 1 else 0.1 for term in terms]
+    words = _best(dict(zip(terms, weights, strict=True)), WORDS, 1)
+    return _with(Query({}, {}, source=doc), words, dict(document.pairs), spellings, 1)
 
 
 def expanded(corpus: Corpus, queries: Sequence[Query], found: Sequence[Hits]) -> list[Query]:
-    docs = {doc for hits in found for doc in corpus.docs[hits.rows[:HITS]].tolist()}
-    documents = _read(corpus, docs)
-    return [_expand(corpus, *pair, documents) for pair in zip(queries, found, strict=True)]
+    best = [[hit for hit in hits[:HITS].to_pylist() if hit["score"] > 0] for hits in found]
+    languages = {hit["doc"]: hit["language"] for hits in best for hit in hits}
+    rows = read(corpus.session, np.fromiter(languages, np.int64))
+    documents = _documents(corpus, rows, languages)
+    return [
+        _expand(corpus, query, [documents[h["doc"]] for h in hits], [h["score"] for h in hits])
+        for query, hits in zip(queries, best, strict=True)
+    ]
 
 
-def _read(corpus: Corpus, docs: set[int]) -> dict[int, _Document]:
-    rows = corpus.session.table("search/search_feedback", {"docs": id_list(docs)}).to_pydict()
-    documents: dict[int, _Document] = defaultdict(_Document)
-    for doc, word, following, freq, doc_freq in zip(*rows.values(), strict=True):
-        document, stems = documents[doc], corpus.stems[word]
-        seconds = [*stems[1:], *corpus.stems[following][:1], STOP]
-        for stem, second in zip(stems, seconds, strict=False):
-            if len(stem) > 1 and stem[0].isalpha() and not stem.endswith(STOP):
-                document.words[stem] += freq
-                document.doc_freq[stem] = max(document.doc_freq[stem], doc_freq)
-                if second != stem and not second.endswith(STOP):
-                    document.pairs[Pair(stem, second, 1)] += freq
+def led(first: Hits, second: Hits) -> Hits:
+    """The hits of the expanded query, after the leaders of the plain one.
+
+    A leader's score is its first, plus the best of the second search.
+    """
+    if not len(second):
+        return first
+    leaders, scores = first[:LEADERS], first["score"][:LEADERS].to_numpy()
+    raised = leaders.drop_columns("score").append_column(
+        "score", [scores + second["score"][0].as_py()]
+    )
+    rest = second.filter(np.isin(second["doc"].to_numpy(), leaders["doc"].to_numpy(), invert=True))
+    return pa.concat_tables([raised, rest])
+
+
+def _documents(corpus: Corpus, rows: pa.Table, languages: dict[int, str]) -> dict[int, _Document]:
+    columns = rows.to_pydict()
+    if corpus.within != EVERYWHERE:
+        wanted = pa.table({"id": rows["id"].unique()})
+        found = corpus.session.table("search/doc_freqs", wanted=wanted, within=corpus.within)
+        doc_freqs = dict(zip(*found.to_pydict().values(), strict=True))
+        columns["doc_freq"] = [doc_freqs.get(number, 0) for number in columns["id"]]
+    documents = {doc: _Document(language) for doc, language in languages.items()}
+    for doc, _, word, following, freq, doc_freq in zip(*columns.values(), strict=True):
+        document, language = documents[doc], languages[doc]
+        stems = corpus.stems[language]
+        parts = stems.parts(word)
+        for part, second in zip(parts, [*parts[1:], *stems.parts(following), ""], strict=False):
+            if doc_freq and len(part) > 1 and part[0].isalpha() and part not in stems.stopwords:
+                term = Term(stems.stem(part), language)
+                document.words[term] += freq
+                document.forms[term] = max(document.forms.get(term, (0, "")), (doc_freq, part))
+                if second and (stem := stems.stem(second)) != term.part:
+                    document.pairs[Pair(term, Term(stem, language), 1)] += freq
     return documents
 
 
-def _expand(corpus: Corpus, query: Query, hits: Hits, documents: dict[int, _Document]) -> Query:
-    words: dict[str, float] = defaultdict(float)
+def _vectors(
+    corpus: Corpus, documents: Sequence[_Document]
+) -> tuple[list[Term], dict[Term, Term], Floats]:
+    """The stems, a spelling for each, and each document's root counts × IDF, of length 1."""
+    forms: dict[Term, tuple[int, str]] = {}
+    for document in documents:
+        for term, form in document.forms.items():
+            forms[term] = max(forms.get(term, form), form)
+    terms = sorted(forms)
+    idf = [math.log((corpus.size + 1) / forms[term][0]) for term in terms]
+    vectors = np.sqrt([[d.words.get(term, 0) for term in terms] for d in documents]) * idf
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    return terms, {t: Term(forms[t][1], t.language) for t in terms}, vectors / lengths
+
+
+def _expand(corpus: Corpus, query: Query, hits: Sequence[_Document], scores: list[float]) -> Query:
+    if not any(hit.words for hit in hits):
+        return query
+    trust = (np.array(scores) / scores[0]) ** SHARPNESS
+    terms, spellings, vectors = _vectors(corpus, hits)
+    support = trust[:, None] * vectors
+    # Each language has its own reading of the whole query.
+    own = {term: w for term, w in query.words.items() if term.language == hits[0].language}
+    weight = SHARE * sum(own.values()) * _coverage(corpus, own, hits, trust)
+    weight *= _coherence(vectors, trust)
+    if not weight > 0:
+        return query
+    offered = support.sum(axis=0) - ALONE * support.max(axis=0)
+    words = _best(dict(zip(terms, offered, strict=True)), WORDS, weight)
     pairs: dict[Pair, float] = defaultdict(float)
-    for row, score in zip(hits.rows[:HITS], hits.scores, strict=False):
-        if score <= 0:
-            break
-        document = documents[corpus.docs[row]]
-        trust = (score / hits.scores[0]) ** SHARPNESS / corpus.lengths[row]
-        for stem, freq in document.words.items():
-            words[stem] += trust * freq * math.log((len(corpus.docs) + 1) / document.doc_freq[stem])
+    for document, share in zip(hits, trust, strict=True):
+        size = document.words.total()
         for pair, freq in document.pairs.items():
-            pairs[pair] += trust * freq
-    weight = SHARE * sum(query.words.values())
-    all_words = _mixed(query.words, words, WORDS, weight)
-    usable = {p: w for p, w in pairs.items() if p.first in all_words and p.second in all_words}
-    return replace(query, words=all_words, pairs=_mixed(query.pairs, usable, PHRASES, weight))
+            pairs[pair] += share * freq / size
+    return _with(query, words, pairs, spellings, weight)
 
 
-def _mixed(
-    own: dict[Term, float], offered: dict[Term, float], count: int, weight: float
-) -> dict[Term, float]:
-    """A query's terms and the best of those offered, which together get `weight`."""
-    best = sorted(offered, key=lambda term: (-offered[term], term))[:count]
-    total = sum(offered[term] for term in best)
-    return own | {term: own.get(term, 0) + weight * offered[term] / total for term in best}
+def _coherence(vectors: Floats, trust: Floats) -> float:
+    """From 0, if the hits have nothing in common, to 1. A single hit is all there is to go by."""
+    if len(trust) == 1:
+        return 1
+    both = np.triu(np.outer(trust, trust), 1)
+    cosine = (both * (vectors @ vectors.T)).sum() / max(both.sum(), 1e-300)
+    return float(np.clip((cosine - UNRELATED) / (RELATED - UNRELATED), 0, 1))
+
+
+def _coverage(
+    corpus: Corpus, words: dict[Term, float], hits: Sequence[_Document], trust: Floats
+) -> float:
+    """How much of the query the hits hold, with 1 for half. Little means that they are chance."""
+    held = total = 0.0
+    for term, weight in words.items():
+        stem = Term(corpus.stems[term.language].stem(term.part), term.language)
+        if len(corpus.postings[term].docs):
+            total += (worth := weight * corpus.postings[term].weight)
+            held += worth * (trust @ [stem in hit.words for hit in hits]) / trust.sum()
+    return 2 * held / total if total else 0
+
+
+def _with(
+    query: Query,
+    words: dict[Term, float],
+    pairs: dict[Pair, float],
+    spellings: dict[Term, Term],
+    weight: float,
+) -> Query:
+    """The query with these words, and with the best of the pairs that they make."""
+    usable = {p: w for p, w in pairs.items() if p.first in words and p.second in words}
+    all_words, all_pairs = Counter(query.words), Counter(query.pairs)
+    all_words.update({spellings[term]: share for term, share in words.items()})
+    for (first, second, reach), share in _best(usable, PHRASES, weight).items():
+        all_pairs[Pair(spellings[first], spellings[second], reach)] += share
+    return replace(query, words=dict(all_words), pairs=dict(all_pairs))
+
+
+def _best(offered: dict[Key, float], count: int, weight: float) -> dict[Key, float]:
+    """The best of what is offered, scaled to weigh `weight` together."""
+    best = sorted((k for k in offered if offered[k] > 0), key=lambda k: (-offered[k], k))[:count]
+    total = sum(offered[key] for key in best)
+    return {key: weight * offered[key] / total for key in best}

@@ -1,23 +1,23 @@
 """`search`: ranked documents for queries, with exact phrases and snippets."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from collodb.search import bm25, feedback, snippets
-from collodb.search.bm25 import Corpus, Hits, Ints
+from collodb.errors import UsageError
+from collodb.query import conditions, scope
+from collodb.search import bm25, feedback, quotes
+from collodb.search.corpus import Corpus
 from collodb.search.queries import Query, parse
-from collodb.search.stems import Stems
+from collodb.search.snippets import snippets
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
-from collodb.terms.elision import unelided
-from collodb.text.tokenizer import Tokenizer
-from collodb.text.words import fold
 
 BATCH = 200
-"""Queries that share one scan of the corpus."""
+"""Queries that share one reading of the postings."""
 
 SCHEMA = pa.schema(
     {
@@ -30,69 +30,73 @@ SCHEMA = pa.schema(
 )
 
 
-def search(
-    session: Session, texts: dict[str, str], limit: int | None, expand: bool, snippet: bool
-) -> pa.Table:
-    tokenizer, stems = Settings.load(session).tokenizer(), Stems(session)
-    names, tables = list(texts), [SCHEMA.empty_table()]
-    for start in range(0, len(names), BATCH):
-        batch = names[start : start + BATCH]
-        queries = [parse(texts[name], tokenizer, stems) for name in batch]
-        corpus = Corpus(session, stems)
-        found, shown = _hits(corpus, tokenizer, queries, limit, expand, snippet)
-        for name, hits, lines in zip(batch, found, shown, strict=True):
-            size = len(hits.rows)
-            columns = [np.arange(size) + 1, corpus.doc_ids.take(hits.rows), hits.scores, lines]
-            tables.append(pa.table([pa.repeat(name, size), *columns], schema=SCHEMA))
-    rows = pa.concat_tables(tables).combine_chunks()
-    return rows if snippet else rows.drop_columns("snippet")
+@dataclass(frozen=True)
+class Search:
+    limit: int | None
+    expand: bool
+    snippet: bool
+    where: str | None
 
+    def texts(self, session: Session, texts: dict[str, str]) -> pa.Table:
+        names, tables = list(texts), [SCHEMA.empty_table()]
+        with self._corpus(session) as corpus:
+            for start in range(0, len(names), BATCH):
+                batch = {name: parse(texts[name], corpus) for name in names[start : start + BATCH]}
+                tables += self._answers(corpus, batch, len(names) > 1)
+                corpus.forget()
+        return self._table(tables)
 
-def _hits(
-    corpus: Corpus,
-    tokenizer: Tokenizer,
-    queries: Sequence[Query],
-    limit: int | None,
-    expand: bool,
-    snippet: bool,
-) -> tuple[list[Hits], list[Sequence[str | None]]]:
-    exact = [[_exact(corpus, phrase) for phrase in query.quoted] for query in queries]
-    allowed = [
-        corpus.docs.searchsorted(reduce(np.intersect1d, (np.unique(s >> 32) for s in sentences)))
-        if sentences
-        else None
-        for sentences in exact
-    ]
-    asked = queries
-    if expand:
-        first, _ = bm25.rank(corpus, queries, allowed, feedback.HITS)
-        queries = feedback.expanded(corpus, queries, first)
-    found, places = bm25.rank(corpus, queries, allowed, limit, limit if snippet else bm25.DEPTH)
-    if not snippet:
-        return found, [[None] * len(hits.rows) for hits in found]
-    chosen = [
-        snippets.best_sentences(places, query, sentences, hits.rows)
-        for query, sentences, hits in zip(queries, exact, found, strict=True)
-    ]
-    return found, [*snippets.read(corpus, tokenizer, asked, chosen)]
+    def like(self, session: Session, doc_id: str) -> pa.Table:
+        """The document itself need not meet the condition."""
+        found = session.execute(
+            "select doc, language from _collodb.documents where doc_id = $id", id=doc_id
+        ).to_pylist()
+        if not found:
+            raise UsageError(f"There is no document {doc_id!r}. The view `documents` has the ids.")
+        words = feedback.read(session, np.array([found[0]["doc"]]))
+        with self._corpus(session) as corpus:
+            query = feedback.like(corpus, found[0]["doc"], found[0]["language"], words)
+            return self._table(self._answers(corpus, {"1": query}, False))
 
+    def _table(self, tables: list[pa.Table]) -> pa.Table:
+        rows = pa.concat_tables(tables).combine_chunks()
+        return rows if self.snippet else rows.drop_columns("snippet")
 
-def _exact(corpus: Corpus, keys: list[str]) -> Ints:
-    """The sentences that hold a phrase word for word, each as its `doc` and number in one."""
-    stems = corpus.stems
-    words = stems.words({stem for key in keys if key for stem in stems[key]})
-    slots = []
-    for place, key in enumerate(keys):
-        spelt = (lambda word: unelided(fold(word))) if place == 0 else fold
-        forms = words[stems[key][-1]].items() if key else [(0, "")]
-        slots.append([number for number, word in forms if fold(key) in (fold(word), spelt(word))])
-    if not all(slots):
-        return np.arange(0)
-    # Ids are given out in order of first sight, so a later one is likely the rarer.
-    rarest = max(slots, key=min)
-    holds = " or ".join(f"list_contains(words, {number})" for number in rarest)
-    pattern = " " + "".join(
-        f"({'|'.join(map(str, slot))}) " if slot != [0] else "(0 )+" for slot in slots
-    )
-    rows = corpus.session.table("search/search_exact", {"holds": holds}, pattern=pattern)
-    return np.unique(rows["doc"].to_numpy() << 32 | rows["sentence"].to_numpy())
+    @contextmanager
+    def _corpus(self, session: Session) -> Iterator[Corpus]:
+        settings = Settings.load(session)
+        if self.where is None:
+            yield Corpus(session, settings)
+            return
+        conditions.choose(session, self.where, "chosen")
+        if settings.distinct_sentences or settings.normalize == "lemma":
+            # Which copy of a sentence counts, and which lemmas a form has, depend on the others.
+            with scope.subcorpus(session, "temp.chosen"):
+                yield Corpus(session, settings)
+        else:
+            session.run("search/narrow")
+            yield Corpus(session, settings, "temp.searched")
+
+    def _answers(self, corpus: Corpus, named: dict[str, Query], are_many: bool) -> list[pa.Table]:
+        quoting = quotes.holding(corpus, list(named.values()))
+        queries = [
+            quotes.bound(q, quoting, name if are_many else None) for name, q in named.items()
+        ]
+        placed = self.limit if self.snippet else bm25.DEPTH
+        if self.expand:
+            first = bm25.rank(corpus, queries, feedback.HITS).hits
+            asked, queries = queries, feedback.expanded(corpus, queries, first)
+        found, places = bm25.rank(corpus, queries, self.limit, placed)
+        if self.expand:
+            found = [
+                hits if query is plain else feedback.led(before, hits)[: self.limit]
+                for plain, query, before, hits in zip(asked, queries, first, found, strict=True)
+            ]
+        shown = snippets(corpus, places, queries, found, quoting) if self.snippet else None
+        tables = []
+        for name, hits in zip(named, found, strict=True):
+            size = len(hits)
+            lines = next(shown) if shown else pa.nulls(size, pa.string())
+            columns = [pa.repeat(name, size), np.arange(size) + 1, hits["doc_id"], hits["score"]]
+            tables.append(pa.table([*columns, lines], schema=SCHEMA))
+        return tables

@@ -1,51 +1,96 @@
-"""What search matches: the stems of a word's parts, and the corpus's words that have them."""
+"""What search matches: the stems of a word's parts, with and without their accents."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable
+from functools import cache
+from os.path import commonprefix
 
-from collodb.storage.session import Session
 from collodb.text import languages
-from collodb.text.words import fold
+from collodb.text.spelling import IDEOGRAPHIC, fold, unaccented
+from collodb.text.tokenizer import APART
 
+NEAR = 0.5
+"""What an occurrence counts for when its accents are not those of the query."""
 STOP = " "
 """Ends the stem of a function word, which keeps "will" apart from "willing"."""
+SYLLABIC = f"[{IDEOGRAPHIC}\uac00-\ud7a3]"
+"""Chinese, Japanese and Korean, in which a word is often found only inside a longer one."""
 
-_STRIP_PREFIXES = ("ar", "nl")
-"""The languages whose stems need not begin as their words do."""
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]\.?")
 
 
-class Stems(dict[str, tuple[str, ...]]):
-    """Each word's stems: "l'arrêt" has that of "arrêt", and "heat-flows" has two."""
+class Stems:
+    """The rules of one language."""
 
-    def __init__(self, session: Session) -> None:
-        row = session.row("search/search_language")
-        self.session, self.language = session, row["language"]
-        self.stopwords = frozenset(row["stopwords"] or ())
-        self.stem = languages.stemmer(self.language) or str
+    def __init__(self, language: str, stopwords: frozenset[str]) -> None:
+        self.language, self.stopwords = language, stopwords
+        self._stem: Callable[[str], str] = languages.stemmer(language) or str
+        self._acronyms = languages.in_any("acronyms")
+        self.parts, self.keys = cache(self._parts), cache(self._keys)
 
-    def __missing__(self, key: str) -> tuple[str, ...]:
-        word = fold(key)
-        if word.isalnum() or word in self.stopwords:
-            parts = [word]
-        else:
-            # What an apostrophe cuts off is an elision or an ending, if it is one letter.
-            pieces = [piece for piece in word.split("'") if len(piece) > 1] or [word]
-            parts = [part for piece in pieces for part in re.split("[-_]", piece) if part]
-        self[key] = tuple(p + STOP if p in self.stopwords else self.stem(p) for p in parts)
-        return self[key]
+    def _parts(self, word: str) -> tuple[str, ...]:
+        """Those of "l'arrêt" are "arrêt", and "heat-flows" has two."""
+        if word in self._acronyms or (word.isascii() and word.isalpha() and word.islower()):
+            return (word,)
+        lowered = self._lower(word)
+        if lowered in self.stopwords:
+            return (lowered,)
+        if _INITIALS.fullmatch(lowered):
+            letters = lowered.replace(".", "")
+            return (letters.upper() if letters.upper() in self._acronyms else letters,)
+        # What an apostrophe cuts off is an elision or an ending, if it is one letter.
+        pieces = [piece for piece in word.split("'") if len(piece) > 1] or [word]
+        parts = (self._lower(part) for piece in pieces for part in re.split("[-_]", piece) if part)
+        return tuple(pair for part in parts for pair in _pairs(part))
 
-    def words(self, stems: Collection[str]) -> dict[str, dict[int, str]]:
-        """For each stem, the corpus's words that have it, by id."""
-        # Stemming the whole vocabulary would take longer than the search.
-        length = 0 if self.language in _STRIP_PREFIXES else 2
-        prefixes = {stem.strip()[: min(length, 1 if len(stem) < 4 else 2)] for stem in stems}
-        pattern = "|".join(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", p) for p in sorted(prefixes))
-        found: dict[str, dict[int, str]] = defaultdict(dict)
-        if stems:
-            rows = self.session.table("search/search_words", prefixes=pattern).to_pydict()
-            for number, word in zip(rows["id"], rows["word"], strict=True):
-                for stem in self[word]:
-                    if stem in stems:
-                        found[stem][number] = word
-        return found
+    def _lower(self, word: str) -> str:
+        if word in self._acronyms or word.endswith(APART):
+            return word
+        return fold(word, turkish=self.language == "tr")
+
+    def stem(self, part: str) -> str:
+        if part in self.stopwords or part in self._acronyms:
+            return part.lower() + STOP if part in self.stopwords else part
+        return self._stem(part.removesuffix(APART))
+
+    def _keys(self, part: str) -> frozenset[str]:
+        """Two parts match if they share one of these.
+
+        A stemmer needs the accents to know an ending, and the query may lack them. So they are
+        taken off both after stemming and before.
+        """
+        if part.isascii() or part in self.stopwords:
+            return frozenset([unaccented(self.stem(part))])
+        spellings = {part, unaccented(part), unaccented(part.translate(_UMLAUTS))}
+        return frozenset(unaccented(self._stem(s.removesuffix(APART))) for s in spellings)
+
+    def share(self, asked: str, word: str) -> float:
+        """What one occurrence of a word counts for a part of the query."""
+        best = 0.0
+        for part in self.parts(word):
+            if not self.keys(asked).isdisjoint(self.keys(part)):
+                best = max(best, 1.0 if _accents_agree(asked, part) else NEAR)
+            elif _is_near(asked, part):
+                best = max(best, NEAR)
+        return best
+
+
+def _pairs(part: str) -> list[str]:
+    if len(part) < 3 or part.isascii() or not re.match(SYLLABIC, part):
+        return [part]
+    return [part[start : start + 2] for start in range(len(part) - 1)]
+
+
+def _accents_agree(asked: str, part: str) -> bool:
+    """Whether the first letters in which they differ are different letters."""
+    same = len(commonprefix([asked, part]))
+    first, second = asked[same : same + 1], part[same : same + 1]
+    return not (first and second and unaccented(first)[:1] == unaccented(second)[:1])
+
+
+def _is_near(asked: str, part: str) -> bool:
+    """An acronym for "who", "thé" for "the", or a word that holds one Chinese character."""
+    if len(asked) == 1 and not asked.isascii() and re.match(SYLLABIC, asked):
+        return asked in part
+    return len(asked) == len(part) and unaccented(asked) == unaccented(part).lower()

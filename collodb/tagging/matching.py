@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from collodb.terms.elision import unelided
 from collodb.text.encoding import Encoded, encode
 from collodb.text.texts import Ints, Texts
 from collodb.text.tokenizer import Tokenizer
@@ -28,9 +27,11 @@ class Matcher:
 
     def __init__(self, phrases: Sequence[str], tokenizer: Tokenizer) -> None:
         listed = encoded(phrases, tokenizer)
-        keys = listed.vocabulary.to_pylist()
+        self._tokenizer = tokenizer
         # The boundary comes first, and so has code 0.
-        self._keys = pa.array(list(dict.fromkeys([*keys, *map(unelided, keys)])), pa.string())
+        self._keys = pa.concat_arrays(
+            [listed.vocabulary, tokenizer.bare(listed.vocabulary)]
+        ).unique()
         self._base = len(self._keys)
         # A phrase with punctuation inside can never match, and is left out.
         words = np.flatnonzero(listed.words)
@@ -56,7 +57,7 @@ class Matcher:
         """The code of each of the text's keys as a first word, and as a later one; 0 if none."""
         keys = text.vocabulary
         elided = np.flatnonzero(pc.match_substring(keys, "'").to_numpy(zero_copy_only=False))
-        bare = pa.array(map(unelided, keys.take(elided).to_pylist()), pa.string())
+        bare = self._tokenizer.bare(keys.take(elided))
         codes = pc.index_in(pa.concat_arrays([keys, bare]), self._keys).fill_null(0).to_numpy()
         inner, leading = codes[: len(keys)], codes[: len(keys)].copy()
         leading[elided] = codes[len(keys) :]

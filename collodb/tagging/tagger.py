@@ -77,6 +77,7 @@ class Tagger:
         tokens = self._joined(text)
         starts, stops = text.spans(tokens)[1], text.spans(tokens + 1)[0]
         data, offsets = np.frombuffer(whole.data, np.uint8).copy(), whole.offsets
+        starts = starts + (data[starts] == ord("."))  # "St. Louis" keeps its point
         # Most gaps are one space, and are overwritten; the others change the length.
         simple = (stops - starts == 1) & (len(self._delimiter) == 1)
         data[starts[simple]] = self._delimiter[0]

@@ -45,6 +45,37 @@ def test_bulk_lines_follow_changes(index, cli):
     assert index.export("elasticsearch", since=whole.commit).text == ""
 
 
+def test_ids_that_elasticsearch_would_refuse(index):
+    index.add([{"id": "é" * size, "text": "red wine"} for size in (256, 257)])
+    with pytest.raises(collodb.UsageError, match="512 bytes, and 1 are longer"):
+        index.export("elasticsearch")
+    assert len(actions(index.export("elasticsearch", where="strlen(doc_id) <= 512").text)) == 2
+    index.remove("é" * 257)
+    assert index.export("elasticsearch", since=1).text == ""
+
+
+def test_a_forgotten_document_is_counted_but_not_named(index, caplog):
+    index.add([{"id": name, "text": "red wine"} for name in ("kept", "secret")])
+    index.remove("secret", forget=True)
+    done = index.export("elasticsearch", since=1, delete=True)
+    assert done.text == "" and "1 document since commit 1" in caplog.text
+    caplog.clear()
+    index.export("elasticsearch", since=done.commit)
+    assert not caplog.text
+
+
+def test_exported_texts_ingest_to_the_same_index(index, rows, tmp_path):
+    odd = [{"id": "tag", "text": "a &lt;b&gt; <i>c</i>", "year": None}, {"id": "empty", "text": ""}]
+    index.add([*rows, *odd])
+    copy = collodb.Index(tmp_path / "copy.duckdb")
+    copy.ingest(*index.export("parquet", tmp_path / "out", relation="texts").files)
+    for sql in (
+        "from texts order by doc_id",
+        "select ngram, freq, doc_freq from ngrams order by 1",
+    ):
+        assert copy.query(sql) == index.query(sql)
+
+
 @pytest.mark.parametrize("where", [None, "year = 2001"])
 def test_parquet_holds_every_public_relation(built, tmp_path, where):
     files = {

@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 
 import pytest
 import reference
@@ -75,10 +76,87 @@ def test_a_function_word_is_not_the_stem_of_another_word(index):
     assert ids(index.search("will")) == ["a"]
 
 
-def test_expansion_finds_a_document_without_the_word(index):
-    add(index, a="The car has a diesel engine.", b="A diesel engine.", c="The red wine.")
-    assert ids(index.search("car")) == ["a"]
-    assert ids(index.search("car", expand=True)) == ["a", "b"]
+def test_a_phrase_without_hits_is_named(built, caplog):
+    assert not built.search('"red wine" "wine cure door"')
+    assert 'No document has "wine cure door", word for word' in caplog.text
+
+
+@pytest.mark.parametrize("expand", [False, True])
+def test_a_condition_gives_the_scores_of_an_index_of_those_documents(index, rows, tmp_path, expand):
+    french = [
+        {"id": f"f{n}", "text": "La porte de la cave, et le red wine. " * 40} for n in range(9)
+    ]
+    index.add([*rows, *french])
+    index.remove("d3")
+    kept = [row for row in rows if row["year"] >= 2001 and row["id"] != "d3"]
+    part = collodb.Index(tmp_path / "part.duckdb")
+    part.add(kept[::-1])
+    for asked in ({"query": "the red wines"}, {"query": 'door "of the"'}, {"like": kept[0]["id"]}):
+        found = index.search(**asked, expand=expand, where="year >= 2001")
+        assert found.to_pylist() == [
+            row | {"score": pytest.approx(row["score"])}
+            for row in part.search(**asked, expand=expand).to_pylist()
+        ]
+    assert not index.search("wine", where="false")
+
+
+def test_a_condition_recounts_distinct_sentences(index):
+    line = "The red wine of the south is the best that there is."
+    index.add([{"id": name, "text": line} for name in "ab"], distinct_sentences=True)
+    for name in "ab":
+        assert ids(index.search("wine", where=f"doc_id = '{name}'")) == [name]
+
+
+@pytest.fixture(scope="module")
+def topics(tmp_path_factory):
+    made = collodb.Index(tmp_path_factory.mktemp("topics") / "index.duckdb")
+    add(
+        made,
+        a="The car has a diesel engine and a gearbox.",
+        b="A car with a diesel engine.",
+        c="The diesel engine.",
+        d="The red wine is zesty.",
+        e="A zesty tennis match.",
+        f="Some zesty political debate.",
+        g="The red carpet, a tennis court and a debate.",
+    )
+    return made
+
+
+def test_expansion_follows_hits_that_agree(topics):
+    assert ids(topics.search("car")) == ["b", "a"]
+    found = topics.search("car", expand=True)
+    assert ids(found) == ["b", "a", "c"]
+    assert found["score"].to_pylist() == sorted(found["score"].to_pylist(), reverse=True)
+
+
+def test_expansion_holds_back_when_the_hits_share_nothing(topics):
+    assert topics.search("gearbox carpet", expand=True) == topics.search("gearbox carpet")
+
+
+def test_like_finds_the_others_on_its_subject(topics, cli):
+    assert ids(topics.search(like="a")) == ["b", "c"]
+    assert ids(topics.search(like="a", where="doc_id > 'b'")) == ["c"]
+    assert "no document 'z'" in cli("search", topics.path, "--like", "z", code=2).stderr
+
+
+@pytest.mark.parametrize("normalize", ["stem", "lemma"])
+def test_an_index_of_stems_or_lemmas_is_searched_by_any_form(index, normalize):
+    texts = {"a": "The mice of the universities agreed.", "b": "A willing mouse.", "c": "He will."}
+    index.add([{"id": k, "text": v} for k, v in texts.items()], normalize=normalize, language="en")
+    for query in ("university", "mice agreeing", '"universities agreed"'):
+        assert ids(index.search(query))[0] == "a"
+    assert ids(index.search("willing"))[0] == "b"
+
+
+def test_a_line_without_punctuation_is_not_cut_into_words_again(index):
+    add(index, a="filler word " * 200_000 + "needle " + "filler word " * 100)
+    index.search("warm")
+    tracemalloc.start()
+    (snippet,) = index.search("needle")["snippet"].to_pylist()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "word needle filler" in snippet and peak < 6 * 2_400_000
 
 
 def test_a_long_sentence_is_cut_around_the_match(index):

@@ -42,8 +42,11 @@ def test_only_the_gaps_in_phrases_change(built, rows):
     for row, tagged in zip(rows, tagger.each(rows), strict=True):
         assert tagged | {"text": row["text"]} == row
         assert re.split(r"[\s_]+", tagged["text"]) == re.split(r"\s+", row["text"])
-    frozen = built.tagger(phrases=["état civil", "a, b"], delimiter="·")
+    frozen = built.tagger(phrases=["état civil", "a, b", "st louis", "US exports"], delimiter="·")
     assert frozen("L’état civil, a, b") == "L’état·civil, a, b"
+    assert frozen("St. Louis sells us exports, US exports") == (
+        "St.·Louis sells us exports, US·exports"
+    )
 
 
 def test_lines_stay_lines_and_json_keeps_its_other_fields(built, cli, tmp_path):

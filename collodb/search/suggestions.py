@@ -1,0 +1,125 @@
+"""`suggest`: the commonest words and phrases that begin with what has been typed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from collodb.search.corpus import Corpus, listed
+from collodb.search.vocabulary import loosely
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
+from collodb.text.encoding import phrase_keys
+from collodb.text.spelling import fold, unaccented
+from collodb.text.tokenizer import Tokenizer
+
+MAX_LENGTH = 200
+SCHEMA = pa.schema({"phrase": pa.string(), "n": pa.int64(), "freq": pa.int64()})
+
+Word = dict[str, Any]
+
+
+def suggest(session: Session, prefix: str, min_freq: int, limit: int | None) -> pa.Table:
+    settings = Settings.load(session)
+    typed = prefix.encode(errors="replace").decode()[:MAX_LENGTH]
+    keys = phrase_keys(typed, Tokenizer(False, None, settings.language))
+    # Half a word may be cut as the whole is not: "covid-", or the start of a Chinese word.
+    readings = {tuple(filter(None, words)) for words in (keys, map(fold, typed.split()))}
+    completer = _Completer(Corpus(session, settings), min_freq, limit)
+    found: Counter[str] = Counter()
+    for words in filter(None, readings):
+        asked = [*words, ""] if typed[-1].isspace() else words
+        if len(asked) <= settings.max_n:
+            found |= completer.completions([unaccented(word.lower()) for word in asked])
+    best = sorted(found, key=lambda phrase: (-found[phrase], phrase))[:limit]
+    rows = [{"phrase": p, "n": p.count(" ") + 1, "freq": found[p]} for p in best]
+    return pa.Table.from_pylist(rows, SCHEMA)
+
+
+class _Completer:
+    def __init__(self, corpus: Corpus, min_freq: int, limit: int | None) -> None:
+        self.session, self.min_freq, self.limit = corpus.session, min_freq, limit
+        lists = [stems.stopwords for stems in corpus.stems.values()]
+        self.stop_in_any, self.stop_in_all = frozenset.union(*lists), frozenset.intersection(*lists)
+        blocked = self.session.execute("select phrase from _collodb.decisions where not is_allowed")
+        self.blocked = set(blocked["phrase"].to_pylist())
+
+    def completions(self, typed: Sequence[str]) -> Counter[str]:
+        """The last of the typed words is unfinished, and may be empty."""
+        patterns = [loosely(word) + "$" for word in typed[:-1]] + [loosely(typed[-1])]
+        rows = self.session.table(
+            "search/beginnings",
+            pattern="(?i)^(?:\\pL+')?(?:" + "|".join(filter(None, patterns)) + ")",
+            stops=pa.table({"word": pa.array(self.stop_in_any, pa.string())}),
+            most=None if len(typed) > 1 or not self.limit else 20 * (self.limit + 10),
+        ).to_pylist()
+        stops = [row["id"] for row in rows if row["is_stop"]]
+        rows = [row for row in rows if row["is_found"]]
+        heads = self._heads(rows, typed)
+        found: Counter[str] = Counter()
+        if len(typed) == 1:
+            for row in rows:
+                if row["id"] in heads and heads[row["id"]] not in self.stop_in_any | self.blocked:
+                    found[heads[row["id"]]] += row["freq"]
+        floor = self.min_freq
+        if self.limit and len(found) > self.limit:
+            # No phrase is commoner than its first word.
+            least = found.most_common(self.limit)[-1][1]
+            floor = max(floor, least)
+            heads = {i: head for i, head in heads.items() if found.get(head, least) >= least}
+        tests = [f"w1 in ({listed(heads)})", f"n >= {len(typed)}"]
+        for place, word in enumerate(typed[1:], 2):
+            if word:
+                fitting = (r["id"] for r in rows if _fits(r["word"], word, place == len(typed)))
+                tests.append(f"w{place} in ({listed(fitting)})")
+        return found | self._phrases(heads, tests, stops, floor)
+
+    def _heads(self, rows: list[Word], typed: Sequence[str]) -> dict[int, str]:
+        """The first words by id, each as it is shown: without an elision, unless one was typed."""
+        heads = {}
+        for row in rows:
+            word = row["word"]
+            shown = word.partition("'")[2] if row["is_elided"] and "'" not in typed[0] else word
+            # "car" may be a stop word in French alone, and "the" is wanted once a word follows.
+            is_wanted = len(typed) > 1 or (shown == typed[0] and shown not in self.stop_in_all)
+            if _fits(shown, typed[0], len(typed) == 1) and (
+                is_wanted or shown not in self.stop_in_any
+            ):
+                heads[row["id"]] = shown
+        return heads
+
+    def _phrases(
+        self, heads: dict[int, str], tests: list[str], stops: list[int], floor: int
+    ) -> Counter[str]:
+        if not heads:
+            return Counter()
+        is_pooled = len(set(heads.values())) < len(heads)
+        counted = self.session.execute(
+            "select head, w2, w3, w4, w5, sum(freq)::bigint as freq"
+            f" from _collodb.counts({1 if is_pooled else floor}) join heads on id = w1"
+            f" where {' and '.join(tests)} and [w1, w2, w3, w4, w5][n] not in (select id from stops)"
+            " group by head, w2, w3, w4, w5 having sum(freq) >= $floor"
+            " qualify rank() over (order by sum(freq) desc) <= coalesce($most, 1e18)",
+            heads=pa.table({"id": list(heads), "head": list(heads.values())}),
+            stops=pa.table({"id": pa.array(stops, pa.int32())}),
+            floor=floor,
+            most=self.limit and 2 * self.limit + len(self.blocked),
+        ).to_pylist()
+        later = [[row[f"w{place}"] for place in range(2, 6) if row[f"w{place}"]] for row in counted]
+        spelt = self.session.execute(
+            "select id, coalesce(label, word) as word from _collodb.words"
+            f" where id in ({listed(number for ids in later for number in ids)})"
+        )
+        words = {row["id"]: row for row in spelt.to_pylist()}
+        found: Counter[str] = Counter()
+        for row, ids in zip(counted, later, strict=True):
+            phrase = " ".join([row["head"], *(words[number]["word"] for number in ids)])
+            if phrase not in self.blocked:
+                found[phrase] = row["freq"]
+        return found
+
+
+def _fits(word: str, typed: str, is_unfinished: bool) -> bool:
+    plain = unaccented(word.lower())
+    return plain.startswith(typed) if is_unfinished else plain == typed

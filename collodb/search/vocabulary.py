@@ -1,0 +1,140 @@
+"""Finding the corpus's words that a query's words match.
+
+Stemming the whole vocabulary would take longer than the search. So a regular expression, which
+lets through every word that could have the stem, picks the few that are stemmed.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from collodb.search.stems import SYLLABIC, Stems
+from collodb.storage.session import Session
+from collodb.text.spelling import unaccented
+
+AT_ONCE = 48
+"""Words in one expression. With many more, RE2 leaves its fast automaton."""
+
+_WRITTEN = "aeiouylxtqkpcfs"
+"""The letters that a stemmer may put at the end of a stem, as in hop(ing) to hope."""
+_REWRITING = ("ar", "nl")
+"""Their stemmers take off prefixes and change inner vowels, so only the consonants are sure."""
+_UNSURE = re.compile("[aeiouyjfsvzاأإآءؤئويىة\\W\\d]")
+
+
+class Term(NamedTuple):
+    """A part of a word, as sought in the documents of one language."""
+
+    part: str
+    language: str
+
+
+class Match(NamedTuple):
+    word: int
+    """The id of the word that is counted."""
+    spelling: str
+    share: float
+
+
+def matches(
+    session: Session, stems: dict[str, Stems], terms: Iterable[Term], has_forms: bool
+) -> dict[Term, list[Match]]:
+    found: dict[Term, list[Match]] = {}
+    ordered = sorted(terms)
+    for start in range(0, len(ordered), AT_ONCE):
+        some = ordered[start : start + AT_ONCE]
+        patterns = {p for term in some for p in _patterns(stems[term.language], term.part)}
+        words = _spelt(session, "|".join(sorted(patterns)), has_forms)
+        for language in {term.language for term in some}:
+            asked = [term for term in some if term.language == language]
+            found |= _matching(stems[language], asked, words)
+    return found
+
+
+def _matching(
+    stems: Stems, terms: Sequence[Term], words: list[tuple[int, str]]
+) -> dict[Term, list[Match]]:
+    wanted = defaultdict(set)
+    for term in terms:
+        for key in (*stems.keys(term.part), unaccented(term.part)):
+            wanted[key].add(term)
+    found: dict[Term, list[Match]] = {term: [] for term in terms}
+    for number, word in words:
+        asking = set()
+        for part in stems.parts(word):
+            near = (part.lower(),) if part.isascii() else (unaccented(part), *part[:2])
+            for key in (*stems.keys(part), *near):
+                if key in wanted:
+                    asking |= wanted[key]
+        for term in asking:
+            if share := stems.share(term.part, word):
+                found[term].append(Match(number, word, share))
+    return found
+
+
+def respellings(session: Session, words: Iterable[str]) -> dict[str, list[str]]:
+    """For each word, those of the corpus that differ from it in case and accents at most."""
+    plain = {word: unaccented(word.lower()) for word in words}
+    found = defaultdict(list)
+    ordered = sorted(set(plain.values()))
+    for start in range(0, len(ordered), AT_ONCE):
+        pattern = "|".join(map(loosely, ordered[start : start + AT_ONCE]))
+        rows = session.table("search/words", pattern=f"(?i)^(?:\\w+')?(?:{pattern})$")
+        for spelling in rows["word"].to_pylist():
+            for tail in {spelling, spelling.partition("'")[2]}:
+                found[unaccented(tail.lower())].append(tail)
+    return {word: found[key] for word, key in plain.items()}
+
+
+def _spelt(session: Session, pattern: str, has_forms: bool) -> list[tuple[int, str]]:
+    rows = session.table("search/words", pattern=f"(?i){pattern}")
+    if has_forms:
+        forms = session.table("search/forms", spelt=rows)
+        rows = pa.concat_tables([rows, forms])
+    return list(zip(rows["id"].to_pylist(), rows["word"].to_pylist(), strict=True))
+
+
+def _patterns(stems: Stems, part: str) -> Iterator[str]:
+    if not part.isascii() and re.match(SYLLABIC, part):
+        yield part
+        return
+    start, end = "(?:^|[-'_])", "(?:$|[-'_])"
+    plain = unaccented(part.lower())
+    yield start + loosely(plain) + end
+    if plain.isalpha() and 1 < len(plain) < 6:
+        yield "^" + r"\.".join(plain)
+    if part in stems.stopwords or part.isupper():
+        return
+    for key in stems.keys(part):
+        if stems.language in _REWRITING:
+            sure = _UNSURE.sub("", key[:-1]) or _UNSURE.sub("", key)
+            yield ".*".join(map(loosely, sure[:6]))
+        else:
+            unsure = 2 if len(key) > 5 else len(key) > 1 and key[-1] in _WRITTEN
+            yield start + loosely(key[: len(key) - unsure][:8])
+
+
+def loosely(letters: str) -> str:
+    """An expression for unaccented letters, which also takes them with accents, or ö as oe."""
+    pieces = []
+    for before, letter in zip(" " + letters, letters, strict=False):
+        others = _accented().get(letter, "") + "y" * (letter == "i")
+        piece = f"[{letter}{others}]" if letter.isalpha() else f"\\x{{{ord(letter):x}}}"
+        is_optional = before + letter in ("ae", "oe", "ue", "ss")
+        pieces.append(piece + ("?" if is_optional else "e?" if letter in "aou" else ""))
+    return "".join(pieces)
+
+
+@cache
+def _accented() -> dict[str, str]:
+    found: dict[str, str] = defaultdict(str)
+    codes = (*range(0xDF, 0x250), *range(0x386, 0x460), *range(0x1E00, 0x1F00))
+    letters = [letter for letter in map(chr, codes) if letter.islower()]
+    for letter, plain in zip(letters, unaccented("\0".join(letters)).split("\0"), strict=True):
+        if plain != letter:
+            found[plain[0]] += letter
+    return found

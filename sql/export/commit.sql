@@ -1,0 +1,1 @@
+select _collodb.next_commit() - 1 as commit;

@@ -1,1 +1,0 @@
-copy (from main.{relation}) to {path} (format parquet, compression zstd);

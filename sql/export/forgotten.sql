@@ -1,0 +1,1 @@
+select count(*) as documents from _collodb.forgotten where commit > $since;

@@ -1,1 +1,0 @@
-select doc, doc_id, tokens from _collodb.documents order by doc;

@@ -1,0 +1,36 @@
+import pytest
+import reference
+
+import collodb
+
+STOP = {"the", "of", "for", "a", "and"}
+
+
+def pairs(table):
+    return [(row["phrase"], row["freq"]) for row in table.to_pylist()]
+
+
+@pytest.mark.parametrize("limit", [0, 1, 4])
+@pytest.mark.parametrize("prefix", ["c", "Red", "new ", "new y", "cure for ", "the s", "th", "zz"])
+def test_suggestions_are_the_commonest_completions(built, rows, prefix, limit):
+    wanted = [
+        (gram, freq)
+        for gram, (freq, _) in reference.counts([row["text"] for row in rows]).items()
+        if gram.startswith(prefix.lower()) and (freq > 1 or " " not in gram)
+        if gram.split()[-1] not in STOP and (" " in prefix or gram.split()[0] not in STOP)
+    ]
+    wanted.sort(key=lambda pair: (-pair[1], pair[0]))
+    assert pairs(built.suggest(prefix, limit=limit)) == wanted[: limit or None]
+
+
+def test_accents_elisions_and_odd_input(index):
+    index.add(["L'énergie éolienne est une énergie éolienne. Le covid-19 de la C++."])
+    assert pairs(index.suggest("ener")) == [("énergie", 2), ("énergie éolienne", 2)]
+    assert pairs(index.suggest("energie eo")) == [("énergie éolienne", 2)]
+    assert pairs(index.suggest("l’é")) == [("l'énergie", 1)]
+    assert pairs(index.suggest("covid-")) == [("covid-19", 1)]
+    assert pairs(index.suggest("c+"))[0] == ("c++", 1)
+    for prefix in ("", " ", "(.*", "\0", "a b c d e f", "\ud800"):
+        assert not index.suggest(prefix)
+    with pytest.raises(collodb.UsageError):
+        index.suggest("a", limit=-1)
