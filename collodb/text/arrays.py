@@ -50,7 +50,9 @@ def covered(starts: Ints, ends: Ints) -> Ints:
 def each(function: Callable[[Any], Any], strings: pa.Array, kind: type = np.uint8) -> Any:
     """A function's value for each string, called once for each distinct one."""
     coded = strings.dictionary_encode()
-    values = np.array([function(string) for string in coded.dictionary.to_pylist()], kind)
+    values: NDArray[Any] = np.array(
+        [function(string) for string in coded.dictionary.to_pylist()], kind
+    )
     return values.take(coded.indices.to_numpy())
 
 

@@ -124,11 +124,3 @@ def words(data: Any, tokens: pa.Table) -> tuple[pa.StringArray, Ints, Ints, Ints
 
 def _is_word(form: str) -> bool:
     return len(form) <= MAX_WORD and any(map(str.isalnum, form))
-
-
-MARK = _MARK
-TOKEN = rf"[^{MARK}\x00-\x20]*+{MARK}[^{MARK}\x00-\x20]*+{MARK}[^{MARK}\x00-\x20]*+{MARK}{_GLUE}?"
-
-
-def plain(text: str) -> str:
-    return _TOKEN.sub(lambda token: token[1] + ("" if token[4] else " "), text)

@@ -24,7 +24,7 @@ _DROPPED = (
     "\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed]"
 )
 _GERSHAYIM = '["”](?<=[א-ת].)(?=[א-ת])'
-_ALIKE = ("’'", "‘'", "´'", "ʼ'", "׳'", "‐-", "‑-")
+_ALIKE = dict.fromkeys("’‘´ʼ׳", "'") | dict.fromkeys("‐‑", "-")
 _UNMARKED = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i"}
 
 
@@ -33,7 +33,7 @@ def fold(word: str, keep_case: bool = False, turkish: bool = False) -> str:
     if not word.isascii():
         word = re.sub(_COMPATIBILITY, lambda run: unicodedata.normalize("NFKC", run[0]), word)
         word = re.sub(_GERSHAYIM, "״", re.sub(_DROPPED, "", word))
-        for odd, usual in _ALIKE:
+        for odd, usual in _ALIKE.items():
             word = word.replace(odd, usual)
         word = unicodedata.normalize("NFC", word)
     if keep_case:
