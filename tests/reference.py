@@ -1,4 +1,4 @@
-"""The naive oracle: plain Python over plain ASCII text, sharing no code with collodb."""
+"""The naive oracle: plain Python over plainly punctuated text, sharing no code with collodb."""
 
 import math
 import random
@@ -7,6 +7,7 @@ from collections import Counter
 
 WORDS = "the of for a and stock market cure cancer new york times red wine".split()
 WORDS += "interest rate door knock make decision 42 old big".split()
+FOREIGN = ["Café", "café noir", "Straße", "ЛУНА", "луна", "λόγος", "हिन्दी", "d'appel", "covid-19"]
 
 
 def sentences(text):
@@ -59,9 +60,9 @@ def tables(texts, max_n=3):
     }
 
 
-def text(rng, length=40):
+def text(rng, length=40, more=()):
     """Random text in which some phrases recur."""
-    phrases = [*WORDS, "stock market", "cure for cancer", "new york times", "Red wine"]
+    phrases = [*WORDS, "stock market", "cure for cancer", "new york times", "Red wine", *more]
     gaps = [" "] * 12 + [", ", ". ", "\n", "\n\n"]
     return "".join(rng.choice(phrases) + rng.choice(gaps) for _ in range(rng.randrange(length)))
 

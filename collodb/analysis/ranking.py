@@ -17,6 +17,9 @@ from collodb.storage.settings import MAX_N, Settings
 
 IDS = ["w1", "w2", "w3", "w4", "w5"]
 
+RARITY = 5000
+"""The Kth best pair of a corpus seldom occurs less than once in K times this many words."""
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -96,21 +99,27 @@ def _word_list(session: Session, options: Ranking, values: dict[str, Any]) -> pa
 
 
 def _tagged(session: Session, rows: pa.Table, options: Ranking) -> pa.Table:
-    """The first rows whose commonest tagging is that of `pos`. It reads no more than it needs."""
     if not options.pos:
         return rows
-    slots = ("|".join(map(re.escape, slot.split("|"))) for slot in options.pos.split())
+    return tagged(session, rows, _ids(rows, options.n), options.pos, options.limit or None)
+
+
+def tagged(
+    session: Session, rows: pa.Table, ids: pa.Array | pa.ChunkedArray, pos: str, limit: int | None
+) -> pa.Table:
+    """The first rows whose `ids` are most often tagged as `pos`. It reads no more than it needs."""
+    slots = ("|".join(map(re.escape, slot.split("|"))) for slot in pos.split())
     pattern = re.compile(" ".join("(" + s.replace(r"\*", r"\S*") + ")" for s in slots), re.I)
     fits: list[bool] = []
-    while len(fits) < len(rows) and sum(fits) < (options.limit or len(rows)):
-        some = rows.slice(len(fits), 4 * len(fits) + 10 * options.limit or None)
-        found = matcher.taggings(session, _ids(some, options.n))
-        fits += (any(map(pattern.fullmatch, ties)) for ties in found)
-    return rows[: len(fits)].filter(pa.array(fits, pa.bool_()))[: options.limit or None]
+    while len(fits) < len(rows) and sum(fits) < (limit or len(rows)):
+        some = ids.slice(len(fits), limit and 4 * len(fits) + 10 * limit)
+        fits += (any(map(pattern.fullmatch, ties)) for ties in matcher.taggings(session, some))
+    return rows[: len(fits)].filter(pa.array(fits, pa.bool_()))[:limit]
 
 
-def _ids(rows: pa.Table, n: int) -> list[tuple[int, ...]]:
-    return list(zip(*rows.select(IDS[:n]).to_pydict().values(), strict=True))
+def _ids(rows: pa.Table, n: int) -> pa.Array:
+    runs = zip(*rows.select(IDS[:n]).to_pydict().values(), strict=True)
+    return pa.array(runs, pa.list_(pa.int32()))
 
 
 def _steps(options: Ranking) -> Iterator[tuple[str, str]]:
@@ -141,7 +150,7 @@ def _floors(session: Session, options: Ranking) -> list[int]:
     if not (is_bounded and options.limit) or options.word or options.max_docs:
         return [options.min_freq]
     total = session.execute("select _collodb.total() as total")["total"][0].as_py()
-    floor = total // (options.limit * 5000 * (options.n - 1) ** 2)
+    floor = total // (options.limit * RARITY * (options.n - 1) ** 2)
     return [*(f for f in (floor, floor // 8) if f > 4 * options.min_freq), options.min_freq]
 
 

@@ -6,7 +6,7 @@ import reference
 
 import collodb
 from collodb import QueryError, UsageError
-from collodb.analysis import measures
+from collodb.analysis import measures, ranking
 
 
 def phrases(table):
@@ -107,8 +107,66 @@ def test_score(built, rows):
         assert row["dp"] == pytest.approx(
             sum(abs(h / sum(hits) - s / sum(sizes)) for h, s in shares) / 2
         )
-    with pytest.raises(UsageError, match="--max-n 4"):
-        built.score("new york times market")
+
+
+def test_a_phrase_past_max_n_is_counted_in_the_text(index):
+    index.add(["a b c d e", "a b c d f. a b c d", "b c"], max_n=2)
+    found = index.score("a b c d e", "b c", "a b c d", "a b c x")
+    assert found.select(["freq", "doc_freq", "left_freq"]).to_pydict() == {
+        "freq": [1, 4, 3, 0],
+        "doc_freq": [1, 3, 2, 0],
+        "left_freq": [3, 4, 3, 3],
+    }
+
+
+def test_score_lists_each_counted_form(index):
+    index.add(["L'énergie éolienne, d'énergie éolienne, l'énergie éolienne."])
+    found = index.score("énergie éolienne").to_pylist()
+    assert {r["ngram"]: r["freq"] for r in found} == {
+        "l'énergie éolienne": 2,
+        "d'énergie éolienne": 1,
+    }
+
+
+@pytest.mark.parametrize("measure", ["llr", "t_score", "mi3", "p_fisher", "freq", "doc_freq"])
+def test_a_high_floor_changes_no_ranking(built, measure, monkeypatch):
+    with built:
+        wanted = phrases(built.top(measure=measure, min_freq=1, limit=0))
+        for rarity in (5, 40):
+            monkeypatch.setattr(ranking, "RARITY", rarity)
+            assert phrases(built.top(measure=measure, min_freq=1, limit=6)) == wanted[:6]
+
+
+def test_frequency_lists(built, rows):
+    counts = reference.counts(row["text"] for row in rows)
+    for n in (1, 2):
+        found = built.top(n, "freq", all_words=True, min_freq=1, min_docs=2, max_docs=20, limit=0)
+        wanted = [
+            (g, f) for g, (f, docs) in counts.items() if g.count(" ") == n - 1 and 2 <= docs <= 20
+        ]
+        assert list(zip(phrases(found), found["freq"].to_pylist(), strict=True)) == sorted(
+            wanted, key=lambda pair: (-pair[1], pair[0])
+        )
+    assert {"the", "42"}.isdisjoint(phrases(built.top(1, limit=0)))
+    with pytest.raises(UsageError, match="terms -n 1"):
+        built.top(1, "pmi")
+
+
+def test_a_phrase_in_a_stop_list_hides_only_itself(index):
+    index.add(["Special effects. Special offers."] * 3 + ["It is all here."])
+    assert phrases(index.top(extra_stopwords=["Special offers"])) == ["special effects"]
+
+
+@pytest.mark.parametrize(("english", "french"), [(3, 30), (30, 3)])
+def test_each_phrase_is_judged_in_its_own_language(index, english, french):
+    index.add(
+        ["There was a car accident, and the prodigal son was in it."] * english
+        + ["Il est parti car il a eu un accident de la route avec son impression."] * french
+    )
+    wanted = ["car accident", "prodigal son"]
+    assert sorted(phrases(index.top(limit=0))) == wanted
+    assert sorted(phrases(index.query("from collocations where n = 2"))) == wanted
+    assert phrases(index.top(extra_stopwords=["car"])) == ["prodigal son"]
 
 
 def test_score_of_the_longest_phrases(index):

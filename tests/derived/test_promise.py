@@ -78,7 +78,10 @@ def test_any_sequence_of_changes(index, seed, monkeypatch):
                     assert index.remove(leaving).removed == len(leaving)
                     texts = {name: texts[name] for name in texts if name not in leaving}
                 else:
-                    new = {f"d{rng.randrange(25)}": reference.text(rng) for _ in range(8)}
+                    new = {
+                        f"d{rng.randrange(25)}": reference.text(rng, 40, reference.FOREIGN)
+                        for _ in range(8)
+                    }
                     rows = [{"id": name, "text": text} for name, text in new.items()]
                     summary = index.add(rows, replace=True, threads=rng.randint(1, 3))
                     assert summary.added == len(new.keys() - texts.keys())
