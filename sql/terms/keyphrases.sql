@@ -1,30 +1,27 @@
--- The best terms of each document in `chosen`, a relation of sentences.
-with known as (
-    from _collodb.lexicon(1)
-    {unseen}
-),
-
-vocabulary as materialized (
-    from _collodb.habits(known)
-),
-
-chosen as not materialized (
-    {chosen}
+-- The best concepts of each document in `term_mentions`, with the places of the form that is shown.
+with sought as (
+    select n, w1, w2, w3, w4, w5 from term_mentions where n > 1
 ),
 
 grams as (
-    {grams}
+    from _collodb.counts_of(sought, $lowest)
 ),
 
-frequent as (
-    from grams where greatest(freq, 1) >= $min_freq
+signals as (
+    from _collodb.keyphrase_signals(term_mentions, term_vocabulary, grams, $documents, $floor)
+    where corpus_freq >= $min_freq
 ),
 
-weighted as (
-    select doc_id, term, freq, weight {ids}
-    from _collodb.weighted_terms(chosen, vocabulary, frequent)
+best as materialized (
+    select doc_id, term, freq, weight, forms, n, first_bare, w2, w3, w4, w5
+    from _collodb.keyphrase_model(signals)
+    qualify $limit is null or row_number() over (partition by doc_id order by weight desc, term) <= $limit
 )
 
-from weighted
-{best}
+select
+    doc_id as doc, term, freq, weight, _collodb.variants(any_value(forms), term) as variants,
+    list({doc: doc_id, sentence: sentence, place: place, n: n, is_elided: is_elided}) as places
+from term_mentions
+join best using (doc_id, n, first_bare, w2, w3, w4, w5)
+group by doc_id, term, freq, weight
 order by doc_id, weight desc, term;

@@ -1,7 +1,11 @@
--- An id for each of `keys`, in order: the corpus's, or else one past them all.
+-- An id for each of the `wanted` words, in order: the index's, or else one past them all.
+with known as (
+    select id, word, freq from _collodb.words where word in (select word from wanted)
+)
+
 select
     coalesce(id, (select max(id) from _collodb.words) + 1 + place)::integer as id,
-    id is null as is_unseen
-from keys
-left join (from _collodb.words where freq > 0 or id = 0) on word = key
+    coalesce(freq, 0) = 0 as is_unseen
+from wanted
+left join known using (word)
 order by place;

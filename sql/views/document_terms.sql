@@ -1,25 +1,44 @@
 create or replace view document_terms as
-with known as (
-    from _collodb.lexicon(1)
+with spoken as (
+    from _collodb.spoken_words('_collodb.words')
 ),
 
 vocabulary as materialized (
-    from _collodb.habits(known)
+    from _collodb.term_words(spoken)
 ),
 
-grams as (
-    from _collodb.pooled_counts(vocabulary, 1)
+corpus as materialized (
+    select count(*) as documents, _collodb.count_floor(sum(tokens))::bigint as floor
+    from _collodb.documents
 ),
 
 stored as (
-    select doc_id, tokens, sentence, words
+    select doc_id, languages.language, sentence, words
     from _collodb.sentences
     join _collodb.documents using (doc)
+    join _collodb.languages on detected is not distinct from documents.language
+),
+
+found as (
+    from _collodb.mentions(stored, vocabulary)
+),
+
+grams as (
+    from _collodb.counts(2)
+),
+
+signals as (
+    from _collodb.keyphrase_signals(
+        found, vocabulary, grams, (select documents from corpus), (select floor from corpus)
+    )
 )
 
-select doc_id, term, freq, weight from _collodb.weighted_terms(stored, vocabulary, grams);
+select doc_id, term, freq, weight, _collodb.variants(forms, term) as variants
+from _collodb.keyphrase_model(signals);
 
 comment on view document_terms is 'One row an index term, word or phrase, in a document.';
-comment on column document_terms.term is 'The words, without a leading elided function word.';
-comment on column document_terms.freq is 'Occurrences in this document.';
+comment on column document_terms.term is
+'Its commonest form in this document, without a leading elided function word.';
+comment on column document_terms.freq is 'Occurrences of the term and its variants in this document.';
 comment on column document_terms.weight is 'How well the term describes this document; above 0.';
+comment on column document_terms.variants is 'The forms that differ from it by a plural or a hyphen.';

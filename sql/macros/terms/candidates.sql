@@ -1,48 +1,46 @@
--- The rows of `_collodb.pooled_counts` that have the shape of a term, with their text.
--- A term ends with a content word, and a function word inside it links two noun phrases.
--- `vocabulary` holds the rows of `_collodb.habits`. Outer joins keep the planner to this order.
+-- The rows of a relation of n-grams (language, n, w1, ..., w5, last_id) that have the shape of a term,
+-- with the signals of their words. Forms that differ by plural, hyphen or elision share a `concept`.
+-- A term has a content word at each end, and a function word inside it links two noun phrases.
 create or replace macro _collodb.candidates(relation, vocabulary) as table
-with lettered as not materialized (
-    -- A letter for each part of a word: content, genitive, link, determiner or another.
+with spelt as (
     select
-        id,
-        word,
-        case
-            when id = 0 then ''
-            when is_content and not is_elided then 'c'
-            else coalesce(role[1], 'x') || case when is_content then 'c' else '' end
-        end as letters
-    from query_table(vocabulary)
-),
-
-ended as (
-    select
-        *,
-        case n when 1 then w1 when 2 then w2 when 3 then w3 when 4 then w4 else w5 end as last_id
-    from query_table(relation)
-    where last_id in (select id from query_table(vocabulary) where is_content)
-),
-
-shaped as (
-    select
-        ended.*,
-        concat_ws(' ', a.bare, b.word, c.word, d.word, e.word) as term,
-        concat('c', b.letters, c.letters, d.letters, e.letters) as shape,
-        case when 'l' in shape or 'd' in shape or a.role = 'numeral' then 0.1 else 1 end::double
-            as linkage,
-        a.nounness * z.nounness as nounness,
-        sqrt(a.topicality * z.topicality) as topicality,
-        a.loyalty,
+        grams.*,
+        concat_ws(' ', a.bare_shown, b.shown, c.shown, d.shown, if(n > 1, z.shown, null)) as term,
+        concat(a.bare_root, b.root, c.root, d.root, if(n > 1, z.root, null)) as concept,
+        concat(a.bare_letters, b.letters, c.letters, d.letters, if(n > 1, z.letters, null)) as shape,
+        a.bare as first_id, a.is_elided, a.is_letter, a.pool_freq, a.pool_doc_freq, z.freq as last_freq,
+        if(z.freq < a.freq, last_id, w1) as rarer_id,
+        (n = 1)::int as single,
+        regexp_matches(shape, '[ld]')::int as linked,
+        ('g' in shape)::int as genitive,
+        greatest(length(shape) - length(replace(shape, 'c', '')) - 2, 0) as further_words,
+        a.nounness as first_nounness,
+        z.nounness as last_nounness,
         z.finality,
-        z.closure,
-        z.freq as right_freq
-    from ended
-    left join lettered as b on b.id = w2
-    left join lettered as c on c.id = w3
-    left join lettered as d on d.id = w4
-    left join lettered as e on e.id = w5
-    left join query_table(vocabulary) as a on a.id = w1
-    left join query_table(vocabulary) as z on z.id = last_id
+        a.burstiness + z.burstiness as burstiness,
+        a.length + z.length as length,
+        a.familiarity + z.familiarity as familiarity,
+        ln(greatest(a.pool_freq, 1)) + ln(greatest(z.pool_freq, 1)) as word_counts,
+        greatest(a.odd, z.odd) as odd,
+        z.gerund,
+        z.participle,
+        a.no_nominal as first_no_nominal,
+        z.no_nominal as last_no_nominal,
+        if(grams.language in ('ar', 'es', 'fr', 'it', 'pt', 'th'), a.no_noun, z.no_noun) as head_no_noun
+    from query_table(relation) as grams
+    -- The planner leaves left joins in this order, and so hashes only the vocabulary.
+    left join query_table(vocabulary) as a on a.id = w1 and a.language = grams.language
+    left join query_table(vocabulary) as z on z.id = last_id and z.language = grams.language
+    left join query_table(vocabulary) as b on b.id = if(n > 2, w2, 0) and b.language = grams.language
+    left join query_table(vocabulary) as c on c.id = if(n > 3, w3, 0) and c.language = grams.language
+    left join query_table(vocabulary) as d on d.id = if(n > 4, w4, 0) and d.language = grams.language
 )
 
-from shaped where regexp_full_match(shape, 'c(([gl]d?)?c)*');
+select spelt.*, coalesce(decided.is_allowed, false) as is_allowed
+from spelt
+left join _collodb.decided_concepts as decided using (concept)
+-- A lone letter of an alphabet is an initial or a variable; a lone ideograph is a word.
+where coalesce(
+    decided.is_allowed,
+    regexp_full_match(shape, 'c(([gl]d?)?c)*') and length(shape) >= n and not (n = 1 and is_letter)
+);

@@ -1,35 +1,25 @@
--- One row for each run of up to `max_n` tokens that starts with a content word, in a relation of
--- sentences. `w1` is that word's pool. `before` and `after` are the tokens beside the run.
-create or replace macro _collodb.spans(relation, vocabulary) as table
-with shifted as (
+-- One row for each run of up to `max_n` words that begins with one of `starts`, in a relation of
+-- sentences. No run crosses punctuation. `before`, `after` and `later` are the tokens around it.
+create or replace macro _collodb.spans(relation, starts) as table
+with placed as (
     select
         * exclude (words),
-        unnest(list_prepend(0, words)) as x0,
-        unnest(words) as x1,
-        unnest(words[2:]) as x2,
-        unnest(case when max_n > 1 then words[3:] end) as x3,
-        unnest(case when max_n > 2 then words[4:] end) as x4,
-        unnest(case when max_n > 3 then words[5:] end) as x5,
-        unnest(case when max_n > 4 then words[6:] end) as x6
-    from query_table(relation), (select max(max_n) as max_n from _collodb.settings)
-),
-
-starts as (
-    select
-        shifted.* exclude (x0, x1, max_n),
-        pool as w1,
-        case when is_elided then 0 else x0 end as before
-    from shifted
-    left join query_table(vocabulary) on id = x1
-    -- A plain test would make this an inner join, whose size the planner takes to be tiny.
-    where is_content is not false and x1 > 0
+        coalesce(words[place - 1], 0) as before,
+        words[place + 1] as x2, words[place + 2] as x3, words[place + 3] as x4,
+        words[place + 4] as x5, words[place + 5] as x6, words[place + 6] as x7
+    from (
+        select *, unnest(words) as w1, generate_subscripts(words, 1)::integer as place
+        from query_table(relation)
+    )
+    -- A bare `in` would be a join, which may copy a sentence for each of its tokens.
+    where coalesce(w1 in (select id from query_table(starts)), false)
 )
 
 select
-    * exclude (x2, x3, x4, x5, x6),
-    case when n > 1 then x2 else 0 end as w2,
-    case when n > 2 then x3 else 0 end as w3,
-    case when n > 3 then x4 else 0 end as w4,
-    case when n > 4 then x5 else 0 end as w5,
-    case n when 1 then x2 when 2 then x3 when 3 then x4 when 4 then x5 else x6 end as after
-from starts, (select unnest(range(1, max_n + 1))::integer as n from _collodb.settings);
+    * exclude (x2, x3, x4, x5, x6, x7),
+    if(n > 1, x2, 0) as w2, if(n > 2, x3, 0) as w3, if(n > 3, x4, 0) as w4, if(n > 4, x5, 0) as w5,
+    case n when 1 then w1 when 2 then x2 when 3 then x3 when 4 then x4 else x5 end as last_id,
+    case n when 1 then x2 when 2 then x3 when 3 then x4 when 4 then x5 else x6 end as after,
+    case n when 1 then x3 when 2 then x4 when 3 then x5 when 4 then x6 else x7 end as later
+from placed, (select unnest(range(1, max_n + 1))::integer as n from _collodb.settings)
+where n <= case 0 when x2 then 1 when x3 then 2 when x4 then 3 when x5 then 4 else 5 end;

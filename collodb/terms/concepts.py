@@ -1,0 +1,75 @@
+"""Loading concepts with all their forms: every one, or just some, without reading the others."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+import pyarrow as pa
+
+from collodb.storage.session import Session
+from collodb.storage.settings import Settings
+from collodb.terms.corpus import Corpus
+from collodb.text import languages
+
+_KEY = pa.schema(dict.fromkeys(("n", "w1", "w2", "w3", "w4", "w5"), pa.int32()))
+Ids = tuple[int, ...]
+Roots = dict[str, set[int]]
+
+
+def load_vocabulary(session: Session, floor: int, spellings: Collection[str] | None = None) -> None:
+    """Fill `temp.term_vocabulary`."""
+    listed = pa.table({"spelling": pa.array(spellings or [], pa.string())})
+    session.run(
+        "terms/load_vocabulary", floor=floor, everything=spellings is None, spellings=listed
+    )
+
+
+def load_all(session: Session, floor: int, min_freq: int) -> None:
+    """Fill `temp.term_forms` and `temp.term_concepts`, from the forms seen `floor` times or more."""
+    load_vocabulary(session, floor)
+    session.execute("create or replace temp table term_grams as from _collodb.base limit 0")
+    _load(session, None, floor, min_freq)
+
+
+def load_some(
+    session: Session, corpus: Corpus, concepts: Collection[str], floor: int, min_freq: int
+) -> None:
+    """The same for some concepts. A concept is the roots of its words, with nothing between them."""
+    pieces = {c[i:j] for c in concepts for j in range(1, len(c) + 1) for i in range(j)}
+    rules = {r for code in corpus.languages.values() for r in languages.language(code).plurals}
+    plurals = {
+        piece.removesuffix(single) + plural
+        for plural, single in rules
+        for piece in pieces
+        if piece.endswith(single)
+    }
+    load_vocabulary(session, floor, pieces | plurals)
+
+    first: Roots = defaultdict(set)
+    later: Roots = defaultdict(set)
+    words = session.execute("select id, bare_root, root, may_end from term_vocabulary")
+    for number, bare_root, root, may_end in zip(*words.to_pydict().values(), strict=True):
+        later[root].add(number)
+        if may_end:
+            first[bare_root].add(number)
+    max_n = Settings.load(session).max_n
+    forms = [ids for concept in concepts for ids in _forms(concept, first, later, max_n)]
+    keys = {ids for form in forms for ids in (form, form[:-1]) if len(ids) > 1}
+    rows = [dict(zip(_KEY.names, (len(ids), *ids, 0, 0, 0), strict=False)) for ids in keys]
+    session.run("terms/load_grams", wanted=pa.Table.from_pylist(rows, _KEY), floor=floor)
+    _load(session, concepts, floor, min_freq)
+
+
+def _forms(concept: str, first: Roots, later: Roots, most: int) -> Iterator[Ids]:
+    """Each run of up to `most` words whose roots spell a concept."""
+    for number in first.get(concept, ()):
+        yield (number,)
+    for cut in range(1, len(concept) if most > 1 else 0):
+        if heads := first.get(concept[:cut]):
+            for rest in _forms(concept[cut:], later, later, most - 1):
+                yield from ((head, *rest) for head in heads)
+
+
+def _load(session: Session, concepts: Collection[str] | None, floor: int, min_freq: int) -> None:
+    sought = pa.table({"concept": pa.array(concepts or [], pa.string())})
+    values = {"floor": floor, "min_freq": min_freq, "everything": concepts is None}
+    session.run("terms/load_concepts", sought=sought, **values)

@@ -1,0 +1,2 @@
+create or replace macro _collodb.keyphrase_model(signals) as table
+select *, exp(0.5 * repeats - 0.33 * lateness - 0.3 * single - 0.18 * single_repeats - 1.45 * linked - genitive + 0.24 * rarity + 0.66 * recurs + 0.47 * freedom + 0.6 * first_nounness + 0.2 * last_nounness + 0.26 * finality + 0.18 * burstiness + 0.33 * length - 0.75 * odd + 0.68 * gerund - 0.6 * participle - 0.07 * familiarity + 0.6 * spread) as weight from query_table(signals);

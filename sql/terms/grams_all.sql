@@ -1,1 +1,0 @@
-from _collodb.pooled_counts(vocabulary, $min_freq)
