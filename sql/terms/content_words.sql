@@ -1,7 +1,7 @@
 -- The words that can be index terms, pooled with their elided forms.
-with known as (
-    from _collodb.lexicon(1)
+with spoken as (
+    from _collodb.spoken_words('_collodb.words')
 )
 
-select bare as term from _collodb.roles(known)
-where id = pool and is_content and pool_freq >= $min_freq;
+select distinct bare_shown as term from _collodb.term_words(spoken)
+where may_end and not is_letter and pool_freq >= $min_freq;

@@ -41,7 +41,7 @@ described as (
         regexp_full_match(rest, '\p{Ll}|\p{Lu}') as is_letter
     from parted
     left join singulars using (language, id)
-    left join _collodb.word_habits(parted) as habits using (bare)
+    left join _collodb.word_habits('parted') as habits using (bare)
     left join _collodb.markers
         on markers.language = parted.language
         and markers.word = lower(if(is_elided, elision[:-2], parted.word))
