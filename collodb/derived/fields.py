@@ -32,7 +32,7 @@ ISO = r"\d{4}-\d\d-\d\d([T ]\d\d.*)?"
 CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
 _ZONE = r"( ?(z|[a-z]{2,3}t|utc)\b)?( ?[-+]\d\d:?\d\d)?( \(\w+\))?"
 _TIME = rf"(?i)(,? at|,)?[ T]+{CLOCK}( ?[ap]\.?m\.?)?{_ZONE}"
-_LIKE_A_DAY = r"(\pL[\pL.,-]* ){0,2}(\pL{3,9}[-./])?\d\d?(\d\d)?[-./, \pL].{2,32}\d[.日]?"
+_LIKE_A_DAY = r"([^\d ]+ ){0,2}([A-Za-z]+[-./])?\d\d?\D(.*\D)?\d\d(\d\d)?|\d{4}[-./ 年].+\d[.日]?"
 _MISSING = r"(?i)#?n[./]?a\.?|n\.?d\.?|nan|nat|null|nil|none|unknown|missing|<na>|\\n|[-–—?.]+"
 
 TYPES = (

@@ -80,7 +80,7 @@ class Upkeep(Base):
             with self._session() as session:
                 save(session, add, replace, language, reset)
         with self._reading() as session:
-            return session.table("storage/stopwords")
+            return session.execute("from stopwords order by word")
 
     @operation(
         "upkeep",

@@ -34,7 +34,7 @@ def create_tables(cursor: Cursor) -> None:
 def needs_upgrade(cursor: Cursor, path: Path) -> bool:
     """Whether the index has an older format. Anything that is not ours is refused."""
     try:
-        ((revision,),) = cursor.execute(statements.text("storage/revision")).fetchall()
+        ((revision,),) = cursor.execute("from _collodb.alembic_version").fetchall()
     except (duckdb.CatalogException, ValueError) as error:
         raise StorageError(
             f"{path} is a DuckDB file, but no collodb index. Give the index a path of its own."
@@ -66,19 +66,22 @@ def upgrade(cursor: Cursor) -> None:
 
 def is_current(cursor: Cursor) -> bool:
     """Whether the installed views, macros and stop lists are this release's."""
-    return cursor.execute(statements.text("storage/definitions")).fetchall() == [(_digest(),)]
+    return cursor.execute("select definitions from _collodb.settings").fetchall() == [(_digest(),)]
 
 
 def install(cursor: Cursor, in_file: bool = True) -> None:
     lists = {code: " ".join(languages.function_words(code)) for code in languages.languages()}
     cursor.execute(statements.text("storage/add_stop_lists"), [list(lists), list(lists.values())])
     cursor.execute(language_views.definitions())
-    cursor.execute("\n".join(_definitions()))
+    cursor.execute("create table if not exists _collodb.ceded (kind varchar, name varchar)")
+    ceded = set(cursor.execute("select kind, name from _collodb.ceded").fetchall())
+    ours = [source for source in _definitions() if ceded.isdisjoint(_DEFINED.findall(source))]
+    cursor.execute("\n".join(ours))
     if in_file:
-        views = [path.stem for path in _sources() if path.parent.name == "views"]
+        views = [name for kind, name in _DEFINED.findall("".join(ours)) if kind == "view"]
         wanted = cursor.execute(statements.text("storage/column_comments"), [views]).fetchall()
         cursor.execute("\n".join(statement for (statement,) in wanted))
-    cursor.execute(statements.text("storage/set_definitions"), [_digest()])
+    cursor.execute("update _collodb.settings set definitions = ?", [_digest()])
 
 
 @cache

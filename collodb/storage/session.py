@@ -203,6 +203,23 @@ class Session(Connection):
         """What `compute` gives, worked out once for as long as the file does not change."""
         return self._recall(key, compute) if self.catalog == CATALOG else compute()
 
+    @contextmanager
+    def kept(self, name: str, build: Callable[[str], object]) -> Iterator[None]:
+        """Make names resolve in a database in memory, built again only if the file has changed."""
+        before, kept = self.catalog, self.database.kept
+        try:
+            if kept.get(name) != (self.path, self.stamp) or self.stamp is None:
+                kept.pop(name, None)
+                self.execute(f"detach database if exists {name}; attach ':memory:' as {name}")
+                build(name)
+                kept[name] = self.path, self.stamp
+            self.use(name)
+            yield
+        finally:
+            self.catalog = before
+            with suppress(duckdb.Error):
+                self.use(before)
+
     def has_current_views(self) -> bool:
         """Whether the file's views and macros are this release's."""
         return self.remembered("views", lambda: schema.is_current(self.cursor))

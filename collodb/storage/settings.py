@@ -47,7 +47,9 @@ class Settings:
 
     @classmethod
     def load(cls, session: Session) -> Self:
-        row = session.row("storage/settings")
+        row = session.execute("select * exclude (definitions) from _collodb.settings").to_pylist()[
+            0
+        ]
         return cls(**row | {"field_types": json.loads(row["field_types"])})
 
     def save(self, session: Session) -> None:

@@ -28,6 +28,18 @@ from (select *, if(function_type = 'macro', '', 'table') as kind from duckdb_fun
 where database_name = current_database() and schema_name = '_collodb'
 """
 
+# The public names that are new in this format, where the user has taken them already.
+CEDE = """
+insert into _collodb.ceded
+select 'view', lower(table_name) from information_schema.tables
+where table_catalog = current_database() and table_schema = 'main'
+    and lower(table_name) in ('texts', 'tokens')
+union
+select 'macro', lower(function_name) from duckdb_functions()
+where database_name = current_database() and schema_name = 'main'
+    and lower(function_name) in ('lookup', 'sketch')
+"""
+
 
 def upgrade() -> None:
     run = op.get_bind().exec_driver_sql
@@ -40,3 +52,4 @@ def upgrade() -> None:
         run(path.read_text("utf-8"))
     for table, added in KEPT.items():
         run(f"insert into _collodb.{table} by name select *, {added} from temp.old_{table}")
+    run(CEDE)

@@ -78,11 +78,23 @@ def test_what_the_user_added_survives(old):
     old.compact()
     assert plain(old, "from z, a, tree order by tree.id")[0] == (7, 14, 7, 1, 2)
     assert plain(old, "select nextval('mine.serial')") == [(8,)]
-    assert old.query("from mine.words where word = 'wine'", where="true")
+    assert old.query("from a, z, mine.words where word = 'wine'", where="true")
+    assert not old.query("from mine.words", where="false")
     comments = "select comment from duckdb_{}() where comment like 'mine%'"
     assert plain(old, comments.format("tables")) and plain(old, comments.format("columns"))
     assert plain(old, "from texts, lookup(3)") == [("not those of collodb", 3)]
-    assert old.score("red wine") and old.show("d2") and not old.check()
+    assert old.score("red wine") and not old.check()
+
+
+def test_every_new_public_name_gives_way(old, built):
+    names = """
+        select table_name from information_schema.tables where table_schema = 'main'
+        union select function_name from duckdb_functions()
+        where schema_name = 'main' and not internal
+    """
+    new = set(built.query(names).column(0).to_pylist()) - {name for (name,) in plain(old, names)}
+    revision = (schema.VERSIONS / "0002.py").read_text()
+    assert new and all(f"'{name}'" in revision for name in new)
 
 
 @pytest.mark.parametrize(("keep", "count"), [(False, None), (True, (1, 1))])

@@ -76,6 +76,7 @@ def test_another_releases_views_give_way(index):
     assert reference.stored(index) == reference.counts(["red wine"])
     with collodb.create_engine(index.path).connect() as connection:
         assert connection.exec_driver_sql("select count(*) from unigrams").scalar() == 2
+    assert len(index.query("from unigrams", where="true")) == 2
     assert index.path.read_bytes() == before
     index.add("tea")
     tamper(index, "from unigrams")

@@ -1,1 +1,0 @@
-select definitions from _collodb.settings;

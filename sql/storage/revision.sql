@@ -1,1 +1,0 @@
-select version_num from _collodb.alembic_version;

@@ -1,1 +1,0 @@
-update _collodb.settings set definitions = ?;

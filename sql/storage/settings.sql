@@ -1,1 +1,0 @@
-select * exclude (definitions) from _collodb.settings;

@@ -1,1 +1,0 @@
-from stopwords order by word;
