@@ -5,7 +5,7 @@ query works on it unchanged, and gives what an index of just those documents wou
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 
 from collodb.derived import kinds
@@ -35,7 +35,7 @@ def scoped(session: Session, where: str | None = None) -> Iterator[None]:
 @contextmanager
 def current_views(session: Session) -> Iterator[None]:
     """Use this release's views. If another installed the file's, a reader cannot replace them."""
-    if session.catalog != CATALOG or session.has_current_views():
+    if session.has_current_views():
         yield
     else:
         with session.kept("mirror", partial(mirror, session)):
@@ -58,14 +58,11 @@ def subcorpus(session: Session, documents: str) -> Iterator[None]:
 
 def mirror(session: Session, catalog: str, documents: str | None = None) -> None:
     """Put the views and macros, the user's too, over the index's tables or over some documents."""
-    with current_views(session) if documents else nullcontext():
-        session.execute(
-            f"copy from database {session.catalog} to {catalog} (schema);"
-            f"insert into {catalog}._collodb.stop_lists from _collodb.stop_lists"
-        )
+    is_current = session.has_current_views()
+    session.execute(f"copy from database {CATALOG} to {catalog} (schema)")
     own = ["settings", "stop_lists", *(kinds.tables() if documents else [])]
     session.use(catalog)
-    steps = ["insert into _collodb.settings from collodb._collodb.settings"]
+    steps = [f"insert into _collodb.{name} from collodb._collodb.{name}" for name in own[:2]]
     for schema_name, name in zip(*session.table("query/tables").to_pydict().values(), strict=True):
         table = f"{identifier(schema_name)}.{identifier(name)}"
         if schema_name == "_collodb" and name in own:
@@ -74,9 +71,9 @@ def mirror(session: Session, catalog: str, documents: str | None = None) -> None
         if not (documents and schema_name == "_collodb" and name in _CHOSEN):
             steps.append(f"create view {table} as from collodb.{table}")
     session.execute(";".join(steps))
-    if not documents:
+    if documents:
+        session.run("query/subcorpus", documents=documents)
+    if not is_current:
         schema.install(session.cursor, in_file=False)
-        return
-    session.run("query/subcorpus", documents=documents)
-    if Settings.load(session).distinct_sentences:
+    if documents and Settings.load(session).distinct_sentences:
         session.run("query/subcorpus_copies")

@@ -66,7 +66,7 @@ def upgrade(cursor: Cursor) -> None:
 
 def is_current(cursor: Cursor) -> bool:
     """Whether the installed views, macros and stop lists are this release's."""
-    return cursor.execute("select definitions from _collodb.settings").fetchall() == [(_digest(),)]
+    return cursor.execute("select definitions from collodb._collodb.settings").fetchall() == [(_digest(),)]
 
 
 def install(cursor: Cursor, in_file: bool = True) -> None:

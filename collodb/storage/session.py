@@ -222,7 +222,7 @@ class Session(Connection):
 
     def has_current_views(self) -> bool:
         """Whether the file's views and macros are this release's."""
-        return self.remembered("views", lambda: schema.is_current(self.cursor))
+        return self._recall("views", lambda: schema.is_current(self.cursor))
 
     def _recall(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         if self.stamp is None:
