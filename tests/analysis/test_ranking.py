@@ -215,7 +215,7 @@ def test_a_subcorpus_scores_as_its_own_index(built, rows, index):
     assert built.top(where=where) == index.top()
     assert built.score("red wine", where=where) == index.score("red wine")
     assert len(built.top(where="year = 1")) == 0
-    with pytest.raises(QueryError, match=r"(?s)colour.*country, year"):
+    with pytest.raises(QueryError, match=r"(?s)colour.*country.*year"):
         built.top(where="colour = 'red'")
 
 
