@@ -1,14 +1,15 @@
 -- The n-gram counts, in three tiers. Words past the nth are 0.
+-- Naming a column's compression spares DuckDB trying the others.
 -- One row an n-gram, as of the last full merge.
 create or replace table _collodb.base (
-    n integer not null,
+    n integer not null using compression rle,
     w1 integer not null,
-    w2 integer not null,
+    w2 integer not null using compression bitpacking,
     w3 integer not null default 0,
     w4 integer not null default 0,
     w5 integer not null default 0,
-    freq integer not null,
-    doc_freq integer not null
+    freq integer not null using compression bitpacking,
+    doc_freq integer not null using compression bitpacking
 );
 
 -- Counts that stand in for those of `base` and of earlier runs, beside what those had.
@@ -28,14 +29,14 @@ create or replace table _collodb.recent (
 
 -- Signed changes that are still to be added to the other two.
 create or replace table _collodb.pending (
-    n integer not null,
+    n integer not null using compression rle,
     w1 integer not null,
-    w2 integer not null,
+    w2 integer not null using compression bitpacking,
     w3 integer not null default 0,
     w4 integer not null default 0,
     w5 integer not null default 0,
-    freq integer not null,
-    doc_freq integer not null
+    freq integer not null using compression bitpacking,
+    doc_freq integer not null using compression bitpacking
 );
 
 -- A ledger is a table NAME_runs of signed rows, in runs that are each sorted by their keys.
@@ -48,10 +49,10 @@ create table _collodb.runs (
 
 -- How often a word occurs in a document. The rows of a removed document wait for a merge.
 create table _collodb.postings_runs (
-    run integer not null,
-    word integer not null,
-    doc bigint not null,
-    freq integer not null
+    run integer not null using compression rle,
+    word integer not null using compression rle,
+    doc bigint not null using compression bitpacking,
+    freq integer not null using compression bitpacking
 );
 
 -- How often a counted word had each form, lemma and tag.
