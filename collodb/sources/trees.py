@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from typing import Any, Literal
 
 import webencodings
@@ -39,6 +40,8 @@ _RUNNING = frozenset({"ab", "l", "p", "para", "s", "u"})
 """Elements in which even an element with no text beside it is part of a sentence."""
 _CORRECTED = ("abbr", "orig", "sic")
 _MAY_BE_MARKS = frozenset({"sup", "a", "ref", "xref", "hi", "span"})
+_MARK_PARTS = 30
+"""No mark has this many elements, and looking through more would take quadratic time."""
 _RAISED = re.compile(r"noteref|footnote|noteAnchor|\bfn\b|\bsup(er(script)?)?\b|bibr")
 _DECLARATION = re.compile(
     rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)""", re.I
@@ -142,11 +145,11 @@ def _html_role(element: Any, name: str) -> str:
 
 def _is_mark(element: Any, name: str) -> bool:
     """Whether an element is the mark of a footnote, or the number of a printed page."""
-    if name not in _MAY_BE_MARKS or len(element) > 20:
+    if name not in _MAY_BE_MARKS or len(list(islice(element.iter(), _MARK_PARTS))) == _MARK_PARTS:
         return False
     kinds = " ".join(value for key, value in element.items() if key not in ("href", "title"))
     if "pagebreak" in kinds or "pagenum" in kinds:
-        return not len(element) or name == "span"
+        return len("".join(element.itertext())) < 20
     is_raised = name == "sup" or _RAISED.search(kinds)
     if not (is_raised or element.get("href", element.get("target", "")).startswith("#")):
         return False
