@@ -4,7 +4,6 @@ import gc
 import logging
 import os
 import sys
-from importlib.abc import MetaPathFinder
 
 from collodb.cli.app import app
 from collodb.cli.messages import Notices
@@ -12,7 +11,7 @@ from collodb.cli.messages import Notices
 __all__ = ["app", "main"]
 
 
-class _Without(MetaPathFinder):
+class _Without:
     """DuckDB and Arrow load pandas if they can, which takes longer than most commands do."""
 
     def find_spec(self, name: str, *_: object, **__: object) -> None:
@@ -21,12 +20,12 @@ class _Without(MetaPathFinder):
 
 
 def main() -> None:
+    # Each of the three savings at start-up is over a tenth of the time of `top` on a small index.
     sys.meta_path.insert(0, _Without())
     # No command does linear algebra, and starting its threads is slow.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # One allocator for Arrow and NumPy lets each reuse what the other has freed.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    gc.set_threshold(100_000)  # imports and rows make many objects, but few cycles
     logging.getLogger("collodb").addHandler(Notices())
     try:
         app()

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
+import collodb.web  # noqa: F401 (it declares `serve`)
 from collodb.cli.running import formats, run, streams
 from collodb.index.operations import Argument, Operation, Parameter, operations
 
@@ -120,7 +121,7 @@ def _params(parameter: Parameter) -> Iterator[Any]:
     if parameter.kind is bool:
         yield TyperOption(param_decls=[name, *parameter.flags], is_flag=True, help=help)
         return
-    if parameter.default not in (None, ""):
+    if parameter.default not in (None, "", ()):
         help += f"  [default: {parameter.default}]"
     metavar = None if isinstance(option, Argument) else option.metavar
     yield TyperOption(

@@ -20,7 +20,7 @@ def say(message: object) -> None:
 
 class Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        say(self.format(record))
 
 
 @contextmanager

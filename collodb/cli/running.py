@@ -50,7 +50,7 @@ def _run(operation: Operation, index: Index, given: dict[str, Any]) -> None:
     values = _values(operation, given)
     if output is not None:
         output = Path(output).expanduser()
-        outputs.guard(output, index.path, _inputs(operation, values))
+        outputs.guard(output, index.path, _inputs(operation, values), index.wait)
     printer = Printer(operation, format, output) if operation.gives_rows else None
     if printer and printer.format == "trec":
         values["snippet"] = False

@@ -12,6 +12,8 @@ from collodb.cli.messages import harmless
 RIGHT_ALIGNED = ("left",)
 """Text columns that lean on the next one, as in a concordance."""
 
+PHRASES = ("ngram", "term", "written", "phrase", "wording")
+
 
 def lines(rows: pa.Table, hide: tuple[str, ...] = (), sideways: bool = False) -> Iterator[str]:
     names = rows.column_names
@@ -28,6 +30,8 @@ def lines(rows: pa.Table, hide: tuple[str, ...] = (), sideways: bool = False) ->
             continue
         if f"log10_{name}" in names:
             cells = map(p_value, rows[f"log10_{name}"].to_pylist())
+        elif name in PHRASES and pa.types.is_string(column.type):
+            cells = (_cell(_readable(text)) for text in column.to_pylist())
         else:
             cells = map(_cell, column.to_pylist())
         columns.append([_cell(name), *cells])
@@ -56,6 +60,14 @@ def p_value(log10: float | None) -> str:
     exponent = math.floor(log10)
     digit = round(10 ** (log10 - exponent))
     return f"1e{exponent + 1}" if digit == 10 else f"{digit}e{exponent}"
+
+
+def _readable(phrase: str | None) -> str | None:
+    if phrase is None or phrase.isascii():
+        return phrase
+    from collodb.text.spelling import readable
+
+    return readable(phrase)
 
 
 def _cell(value: Any) -> str:

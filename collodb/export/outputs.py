@@ -12,7 +12,7 @@ from collodb.errors import UsageError
 PathLike = str | os.PathLike[str]
 
 
-def guard(output: PathLike, index_path: Path, inputs: Iterable[PathLike] = ()) -> None:
+def guard(output: PathLike, index_path: Path, inputs: Iterable[PathLike] = (), wait: float = 60) -> None:
     """Refuse to write over an index, a source of this one, the file on stdin, or `inputs`."""
     target = Path(output).expanduser().resolve()
     linked = target.exists() and index_path.exists() and target.samefile(index_path)
@@ -28,6 +28,16 @@ def guard(output: PathLike, index_path: Path, inputs: Iterable[PathLike] = ()) -
             read.append(os.stat(name))  # noqa: PTH116 (0 is stdin)
     if any(os.path.samestat(target.stat(), other) for other in read):
         raise UsageError(f"{output} is also being read. Choose another --output.")
+    if index_path.exists() and _is_source(target, index_path, wait):
+        raise UsageError(f"{output} is a source of the index. Choose another --output.")
+
+
+def _is_source(path: Path, index_path: Path, wait: float) -> bool:
+    from collodb.ingestion.origins import is_source
+    from collodb.storage.session import Session
+
+    with Session(index_path, wait) as session, session.reading():
+        return is_source(session, path)
 
 
 def _is_database(path: Path) -> bool:

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import subprocess
+import sys
 
 import openpyxl
 import pyarrow.parquet as pq
@@ -94,3 +95,66 @@ def test_stdin_and_a_closed_pipe(index, spawn):
     assert process.stdout.readline() == "range\n"
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+def test_a_carriage_return_stays_in_its_cell(cli, built, tmp_path):
+    sql = "select 'c' || chr(13) || '=1+1' as a, null as b"
+    for suffix, delimiter in (("csv", ","), ("tsv", "\t")):
+        cli("query", built.path, sql, "-o", output := tmp_path / f"o.{suffix}")
+        with output.open(newline="") as file:
+            assert list(csv.reader(file, delimiter=delimiter)) == [["a", "b"], ["c\r=1+1", ""]]
+
+
+def test_output_replaces_nothing_that_is_read(cli, spawn, index, built, write_jsonl, tmp_path):
+    feed = write_jsonl("feed.jsonl", [{"id": 1, "text": "red wine"}])
+    cli("ingest", index.path, feed)
+    (other := tmp_path / "other.csv").write_bytes(built.path.read_bytes())
+    (words := tmp_path / "words.txt").write_text("wine\n")
+    before = {path: path.read_bytes() for path in (feed, other, words)}
+    assert "source" in cli("top", index.path, "-o", feed, code=2).stderr
+    assert "database" in cli("top", index.path, "-o", other, code=2).stderr
+    cli("top", index.path, "--stopwords", words, "-o", words, code=2)
+    with words.open() as stdin:
+        assert spawn("tag", index.path, "-o", words, stdin=stdin).wait() == 2
+    assert before == {path: path.read_bytes() for path in before}
+
+
+def test_a_failed_write_leaves_the_old_file(built, tmp_path):
+    resource = pytest.importorskip("resource")
+    (output := tmp_path / "rows.csv").write_text("old")
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "collodb",
+            "query",
+            built.path,
+            "from range(1e5::int)",
+            "-o",
+            output,
+        ],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        capture_output=True,
+        check=False,
+    )
+    assert done.returncode == 1 and done.stderr.startswith(b"Error: ")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_workbook_is_fit_to_read(cli, built, tmp_path):
+    sql = (
+        "select ['a b', 'c'] as variants, repeat('word ', 40) as example, date '2020-01-02' as day"
+    )
+    cli("query", built.path, sql, "-o", output := tmp_path / "x.xlsx")
+    sheet = openpyxl.load_workbook(output).active
+    assert sheet["A2"].value == "a b; c" and sheet["C2"].is_date
+    assert sheet["B2"].alignment.wrap_text and 40 < sheet.column_dimensions["B"].width < 80
+    assert (sheet.auto_filter.ref, sheet.freeze_panes) == ("A1:C2", "A2")
+    refused = cli("query", built.path, "select repeat('a', 40000) as long", "-o", output, code=2)
+    assert "32,767" in refused.stderr
+
+
+def test_a_file_cut_by_the_default_limit_says_so(cli, built, tmp_path):
+    words = ("top", built.path, "--all-words", "-o", tmp_path / "top.csv")
+    assert "--limit 0" in cli(*words).stderr
+    assert not cli(*words, "--limit", "20").stderr
