@@ -2,9 +2,11 @@
 create or replace temp table dropped as
 with lost as (
     select doc, list(source) as lost
-    from (select doc, doc_id, unnest(sources) as source from _collodb.documents)
+    from (select doc, doc_id, tokens, unnest(sources) as source from _collodb.documents) as held
     join reread using (source)
-    anti join (from temp.seen where not is_patch) using (doc_id, source)
+    -- A row without text holds only the empty document that it made.
+    anti join temp.seen
+        on seen.doc_id = held.doc_id and seen.source = held.source and (not is_patch or tokens = 0)
     where starts_with(doc_id, id_prefix)
     group by doc
 )

@@ -112,6 +112,13 @@ def test_a_watch_takes_corrections_and_ends_at_a_fault_that_lasts(index, write_j
     assert reference.stored(index) == reference.counts(["corrected"])
 
 
+def test_sync_keeps_the_empty_document_of_a_row_without_text(index, write_jsonl):
+    index.ingest(write_jsonl("a.jsonl", [*feed(1, 2), {"id": "bare"}]))
+    path = write_jsonl("a.jsonl", [*feed(1), {"id": "2"}, {"id": "bare"}])
+    index.ingest(path, sync=True)
+    assert reference.ids(index) == ["1", "bare"]
+
+
 def test_a_dangling_link_is_no_deletion(index, tmp_path):
     for name in ("docs/a.txt", "docs/b.txt", "share/c.txt"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
