@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 
+BLOCK = 1 << 17
+"""Elements to work on at a time, so that temporary arrays stay in the processor's cache."""
+
 
 def slices(data: Any, offsets: Ints, kind: pa.DataType | None = None) -> pa.Array:
     """A buffer cut into strings, without a copy."""
@@ -47,6 +50,15 @@ def covered(starts: Ints, ends: Ints) -> Ints:
     return np.repeat(starts - offsets[:-1], ends - starts) + np.arange(offsets[-1])
 
 
+def look_up(table: NDArray[Any], places: Ints) -> NDArray[Any]:
+    """`table[places]`. NumPy would first widen all the places to 64 bits, in fresh memory."""
+    found = np.empty(len(places), table.dtype)
+    for start in range(0, len(places), BLOCK):
+        block = slice(start, start + BLOCK)
+        table.take(places[block], out=found[block], mode="wrap")
+    return found
+
+
 def each(function: Callable[[Any], Any], strings: pa.Array, kind: type = np.uint8) -> Any:
     """A function's value for each string, called once for each distinct one."""
     coded = strings.dictionary_encode()
@@ -65,7 +77,7 @@ class Column:
 
     def where(self, chosen: Flags) -> Ints:
         """The tokens whose strings are chosen."""
-        return np.flatnonzero(chosen.take(self.places)) if chosen.any() else np.arange(0)
+        return np.flatnonzero(look_up(chosen, self.places)) if chosen.any() else np.arange(0)
 
     def put(self, tokens: Ints, strings: pa.StringArray, which: Ints | None = None) -> None:
         """Give some tokens new strings: one each, or those at the places `which`."""

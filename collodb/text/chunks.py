@@ -13,6 +13,7 @@ Bytes = NDArray[np.uint8]
 _WIDE_SPACES = np.array(
     [int.from_bytes(chr(code).encode()) for code in (*range(0x2000, 0x200C), 0x202F, 0x3000)]
 )
+_BLOCK = 4 * arrays.BLOCK
 _DEEPEST_QUOTE = 24
 """Bytes of quotation marks and spaces at the start of a line of mail."""
 
@@ -20,15 +21,12 @@ _DEEPEST_QUOTE = 24
 def chunks(texts: Texts) -> tuple[pa.DictionaryArray, Ints]:
     """The chunks, each with all the white space that follows it, and where they start."""
     data = np.frombuffer(texts.data, np.uint8)
-    line_ends = np.flatnonzero(data[:-1] == ord("\n"))
-    data = _unquoted(data, line_ends + 1)
-    space = data <= ord(" ")
-    begins = np.zeros(len(data) + 1, bool)
-    np.greater(space[:-1], space[1:], out=begins[1:-1])
-    if b"\x1b" in texts.data:  # a terminal's colour code stays in one chunk
-        begins[1:][data == 0x1B] = False
-    begins[texts.offsets] = True
-    starts = np.flatnonzero(begins).astype(np.int32)
+    firsts = range(0, len(data), _BLOCK)
+    lines = [np.flatnonzero(data[:-1][i : i + _BLOCK] == ord("\n")) + i for i in firsts]
+    line_ends = np.concatenate([np.arange(0), *lines])
+    data = _unquoted(data, line_ends + 1) if b">" in texts.data else data
+    blocks = (_starts(data, first, texts.offsets) for first in firsts)
+    starts = np.concatenate([*blocks, [len(data)]], dtype=np.int32)
 
     attached = np.concatenate([_wide(data, starts), starts.searchsorted(_wraps(data, line_ends))])
     places = starts[attached]
@@ -36,6 +34,19 @@ def chunks(texts: Texts) -> tuple[pa.DictionaryArray, Ints]:
     if len(attached):
         starts = np.delete(starts, attached)
     return arrays.slices(data, starts).dictionary_encode(), starts
+
+
+def _starts(data: Bytes, first: int, text_starts: Ints) -> Ints:
+    """Where chunks start in one block of the data."""
+    block = data[max(first - 1, 0) : first + _BLOCK]
+    space = block <= ord(" ")
+    begins = space[:-1] > space[1:]
+    begins &= block[:-1] != 0x1B  # a terminal's colour code stays in one chunk
+    if not first:
+        begins = np.append(True, begins)
+    low, high = text_starts.searchsorted([first, first + len(begins)])
+    begins[text_starts[low:high] - first] = True
+    return np.flatnonzero(begins).astype(np.int32) + np.int32(first)
 
 
 def _three(data: Bytes, places: Ints) -> Ints:
@@ -46,7 +57,7 @@ def _three(data: Bytes, places: Ints) -> Ints:
 
 def _wide(data: Bytes, starts: Ints) -> Ints:
     """The chunks that begin with a wide or no-break space, which may be part of a blank line."""
-    first = data.take(starts[:-1])
+    first = arrays.look_up(data, starts[:-1])
     chosen = np.flatnonzero((first == 0xC2) | (first >> 1 == 0xE2 >> 1))
     code = _three(data, starts[chosen])
     nearest = _WIDE_SPACES.take(_WIDE_SPACES.searchsorted(code), mode="clip")

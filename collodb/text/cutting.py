@@ -111,7 +111,7 @@ def cut(chunks: pa.StringArray) -> Pieces:
     begins[offsets] = True
     inside = _inside_words(shape, offsets, begins)
     begins[1:-1] |= inside[1:] != inside[:-1]
-    if shape.max() >= shapes.IDEOGRAPH:
+    if shape.max(initial=0) >= shapes.IDEOGRAPH:
         _segment(characters, shape, offsets, inside, begins)
     edges = np.flatnonzero(begins)
 
@@ -188,8 +188,8 @@ def _attach_marks(shape: Shape) -> None:
 
 def _inside_words(shape: Shape, offsets: Ints, begins: Flags) -> Flags:
     """Which characters are inside words, in the scripts that put spaces between them."""
-    inside = _ALNUM.take(shape)
-    at = np.flatnonzero(_PUNCTUATION.take(shape))
+    inside = arrays.look_up(_ALNUM, shape)
+    at = np.flatnonzero(arrays.look_up(_PUNCTUATION, shape))
     here, before, after = shape.take(at), shape.take(at - 1), shape.take(at + 1)
     led, followed = _ALNUM.take(before), _ALNUM.take(after)
     inside[at[_DECIMAL.take(here) & _DIGIT.take(before) & _DIGIT.take(after)]] = True

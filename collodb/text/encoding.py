@@ -132,7 +132,9 @@ def _numbered(columns: dict[str, Column]) -> tuple[pa.StringArray, dict[str, Int
     coded = pa.concat_arrays([column.strings for column in columns.values()]).dictionary_encode()
     sizes = np.cumsum([len(column.strings) for column in columns.values()])
     tables = zip(columns.items(), np.split(coded.indices.to_numpy(), sizes), strict=False)
-    return coded.dictionary, {name: ids.take(column.places) for (name, column), ids in tables}
+    return coded.dictionary, {
+        name: arrays.look_up(ids, column.places) for (name, column), ids in tables
+    }
 
 
 def _annotations(

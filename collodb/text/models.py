@@ -8,6 +8,7 @@ import re
 import signal
 import threading
 import time
+from concurrent.futures import BrokenExecutor
 from functools import cache, partial
 from importlib.util import find_spec
 from itertools import pairwise
@@ -18,7 +19,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from collodb.errors import UsageError, require
+from collodb.errors import CollodbError, UsageError, require
 from collodb.text import arrays
 from collodb.text.arrays import Ints
 from collodb.text.texts import Texts
@@ -70,7 +71,13 @@ def complete(
     passages = [(a, texts.data[a:b]) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
     if jobs := [passages[a:b] for a, b in pairwise([*cuts, len(passages)])]:
         run = map if processes == 0 else _pool(processes).map
-        tables.extend(run(partial(_analyse, located(model)), jobs))
+        try:
+            tables.extend(run(partial(_analyse, located(model)), jobs))
+        except BrokenExecutor as error:
+            raise CollodbError(
+                "A process that ran the model has died, most likely for lack of memory. Run the "
+                "command again with fewer --threads, and it will go on from its last commit."
+            ) from error
     return pa.concat_tables(tables).sort_by([("start", "ascending")]) if tables else None
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collodb.text import spelling
-from collodb.text.arrays import Flags
+from collodb.text.arrays import Flags, look_up
 
 Shape = NDArray[np.uint8]
 
@@ -51,11 +51,11 @@ _known[:128] = [SYMBOL, *range(1, 128)]
 
 
 def shape_of(characters: NDArray[np.uint32]) -> Shape:
-    shape = _known.take(characters)
+    shape = look_up(_known, characters)
     if not shape.all():
         for code in set(characters[shape == 0].tolist()):
             _known[code] = _classify(chr(code))
-        shape = _known.take(characters)
+        shape = look_up(_known, characters)
     return shape
 
 

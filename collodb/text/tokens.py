@@ -59,9 +59,9 @@ def _scan(texts: Texts, phrases: bool = False) -> Tokens:
     spread = arrays.slices(numbers, 4 * pieces.offsets, pa.binary()).take(coded.indices)
     data, chunk_offsets = arrays.joined(spread)
     piece_of = data.view(np.int32)
-    words = spelling_of.take(piece_of)
+    words = arrays.look_up(spelling_of, piece_of)
 
-    ends = np.flatnonzero((pieces.kinds >= cutting.END).take(piece_of))
+    ends = np.flatnonzero(arrays.look_up(pieces.kinds >= cutting.END, piece_of))
     points = np.flatnonzero(pieces.kinds.take(piece_of[ends]) == cutting.POINT)
     # A word in the chunk before, as in "A . b", is too far away to be abbreviated.
     points = points[pieces.starts.take(piece_of[ends[points]]) > 0]

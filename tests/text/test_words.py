@@ -96,6 +96,19 @@ def test_words_and_sentences(text, found):
     assert read(text) == found
 
 
+def test_no_texts_at_all():
+    assert not len(encode(Texts.of([]), Tokenizer(False, "stem", "en")).words)
+    assert readings([], PLAIN) == []
+
+
+def test_blocks_of_bytes_leave_no_seam(monkeypatch):
+    text = " ".join(WORDS | WRAPS)
+    whole = read(text)
+    monkeypatch.setattr("collodb.text.chunks._BLOCK", 3)
+    monkeypatch.setattr("collodb.text.arrays.BLOCK", 5)
+    assert read(text) == whole
+
+
 def test_a_hyphen_is_kept_on_its_own_documents_evidence_only():
     encoded = encode(Texts.of([b"re-cover", b"re-\ncover"]), PLAIN)
     assert encoded.vocabulary.take(encoded.words).to_pylist() == ["re-cover", "", "recover", ""]
