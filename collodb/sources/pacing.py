@@ -5,13 +5,14 @@ import threading
 import time
 from collections.abc import Iterator
 
+from collodb.sources.limits import Unreadable
 from collodb.sources.rows import DUE, Row
 
 _AHEAD = 256
 """Rows that are read while the caller is busy."""
 
 
-def paced(rows: Iterator[Row], seconds: float) -> Iterator[Row]:
+def paced(rows: Iterator[Row], seconds: float, stops_at_fault: bool) -> Iterator[Row]:
     """The rows, with `DUE` among them every so often from the first one on."""
     arrived: queue.Queue[Row | BaseException | None] = queue.Queue(_AHEAD)
     abandoned = threading.Event()
@@ -34,6 +35,8 @@ def paced(rows: Iterator[Row], seconds: float) -> Iterator[Row]:
         while item is not None:
             if isinstance(item, BaseException):
                 raise item
+            if isinstance(item[1], Unreadable) and stops_at_fault:
+                yield 0, DUE  # A pipe cannot be read again for the rows before it.
             yield item
             if item[1] is DUE:  # Counting from here, a slow commit does not make every row due.
                 deadline = time.monotonic() + seconds

@@ -90,7 +90,9 @@ def _batches(
     seconds = options.commit_every if reading.origin == "stream" else None
     rows = _rows(stream, kind, options, bool(seconds))
     unit = "row" if kind in ("parquet", "xlsx") else "line"
-    for batch in read_rows(paced(rows, seconds) if seconds else rows, replace(reading, unit=unit)):
+    if seconds:
+        rows = paced(rows, seconds, stops_at_fault=not options.skip_bad)
+    for batch in read_rows(rows, replace(reading, unit=unit)):
         if batch.lines == [0] and batch.origin == "row":  # It marks no documents, so it is one.
             batch.origin, batch.ids = "file", [reading.source]
         batch.may_have_markup |= kind == "json"

@@ -1,6 +1,7 @@
 """Patches, deletions, files that grow, and pipes that go quiet."""
 
 import gzip
+import io
 import json
 import os
 import random
@@ -160,6 +161,14 @@ def test_quiet_pipe(monkeypatch, first, rest, options):
         os.write(into, rest)
         os.close(into)
         assert [text for batch in batches for text in batch.texts] == ["b"]
+
+
+def test_pipe_gives_its_rows_before_a_fault(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "a"}\n{bad\n')))
+    batches = read_stdin(ReadOptions(commit_every=60))
+    assert next(batches).texts == ["a"]
+    with pytest.raises(SourceError, match="line 2"):
+        next(batches)
 
 
 def test_export_of_texts(read, tmp_path):
