@@ -26,7 +26,7 @@ from collodb.sources.formats import (
 )
 from collodb.sources.limits import Unreadable
 
-__all__ = ["Discovery", "SourceFile", "discover", "settled_stamp"]
+__all__ = ["Discovery", "discover", "settled_stamp"]
 
 _EDITION = 2
 """Raise it when a reader gives a better text, so that untouched files are read again."""
