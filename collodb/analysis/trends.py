@@ -55,5 +55,5 @@ def trend(
 def _parts(pattern: Pattern) -> list[Pattern]:
     """All but the last word, and the last word. CQL has no such parts."""
     head, _, tail = pattern.readings[0].rpartition(" ") if pattern.readings else ("", "", "")
-    head = head.rstrip(f" {patterns.PUNCTUATION}")
+    head = patterns.trimmed(head)
     return [Pattern(head, [head]), Pattern(tail, [tail], elides=False)] if head else []

@@ -13,6 +13,7 @@ import pyarrow as pa
 from collodb.query import attributes, conditions, cql, patterns
 from collodb.query.patterns import Pattern
 from collodb.storage.session import Session
+from collodb.text.spelling import readable
 
 EVERYWHERE = "_collodb.documents"
 """In place of the name of a relation with the `doc`s to look in."""
@@ -108,7 +109,7 @@ def explain(session: Session, pattern: Pattern, within: str = EVERYWHERE) -> Non
         cause = "its words never stand in this order with that punctuation."
     else:
         cause = "its words never stand in this order, with no punctuation between them."
-    _log.warning("%r is not found: %s", pattern.text, cause)
+    _log.warning("%r is not found: %s", readable(pattern.text), cause)
 
 
 def suggestion(session: Session, word: str) -> str:

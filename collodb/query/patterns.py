@@ -67,16 +67,15 @@ def _query(text: str) -> Pattern:
 
 
 def _simple(text: str, tokenizer: Tokenizer, pieces: set[str], literal: bool) -> Pattern:
-    chunks = (text if literal else re.sub(r"\s*\|\s*", "|", text)).split()
+    # A ready-made token may hold a no-break space.
+    chunks = re.findall(r"[\S\xa0]+", text if literal else re.sub(r"\s*\|\s*", "|", text))
     ways: list[list[str]] = []
     for has_signs, run in groupby(chunks, lambda c: not literal and ("*" in c or "|" in c)):
         if has_signs:
             ways += [[_choices(chunk, tokenizer)] for chunk in run]
         else:
             ways.append(_cuts(list(run), tokenizer, pieces))
-    readings = [
-        " ".join(way).strip(f" {PUNCTUATION}") for way in islice(product(*ways), MAX_READINGS)
-    ]
+    readings = [trimmed(" ".join(way)) for way in islice(product(*ways), MAX_READINGS)]
     if not readings[0]:
         raise UsageError(f"{text!r} has no word in it.")
     if readings[0].count(" ") >= MAX_WORDS and not literal:
@@ -89,6 +88,13 @@ def _simple(text: str, tokenizer: Tokenizer, pieces: set[str], literal: bool) ->
         if reading.count(" ") < MAX_WORDS
     ]
     return Pattern(readings[0], list(dict.fromkeys(filter(None, kept))))
+
+
+def trimmed(reading: str) -> str:
+    """Without punctuation at its ends."""
+    words = reading.split(" ")
+    kept = [nth for nth, word in enumerate(words) if word not in ("", PUNCTUATION)]
+    return " ".join(words[kept[0] : kept[-1] + 1]) if kept else ""
 
 
 def _choices(chunk: str, tokenizer: Tokenizer) -> str:
