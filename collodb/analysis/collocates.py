@@ -43,7 +43,7 @@ def collocates(session: Session, phrase: str, window: Window, is_quiet: bool = F
     within = matcher.EVERYWHERE if window.where is None else "temp.periods"
     matcher.find(session, [pattern], within)
     is_whole = window.where is None and window.by is None
-    session.run("analysis/margins", is_whole=is_whole, tag_ids=tag_ids)
+    session.run("analysis/margins", is_whole=is_whole, tag_ids=tag_ids, min_freq=window.min_freq)
     kept = ["word", "freq", "mean_offset", "sd_offset", "node_freq"]
     rows = shortlist.best(
         session,

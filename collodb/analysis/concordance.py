@@ -58,13 +58,13 @@ def kwic(session: Session, phrase: str, options: Concordance) -> pa.Table:
     else:
         hits = _by_context(session, options.sort, left, right)[:most]
     if "partner" not in hits.column_names:
-        hits = hits.append_column("partner", hits["place"])
+        hits = hits.append_column("partner", hits["position"])
     cut = pa.concat_tables(
         lines.cut(session, hits.slice(start, BATCH), left, right, options.cross_sentences)
         for start in range(0, max(len(hits), 1), BATCH)
     )
     columns = {side: cut[side] for side in lines.SIDES}
-    columns |= {"sentence": pc.add(hits["sentence"], 1), "position": cut["position"]}
+    columns |= {"sentence": pc.add(hits["sentence"], 1), "position": hits["position"].cast(pa.int64())}
     fields = {
         f"{name}_field" if name in columns else name: _field(session, name, hits)
         for name in options.show

@@ -13,17 +13,15 @@ SIDES = ("left", "node", "right")
 
 
 def cut(session: Session, hits: pa.Table, left: int, right: int, crosses: bool) -> pa.Table:
-    """The three SIDES of each hit, and its `position` among the words of its sentence.
+    """The three SIDES of each hit.
 
-    A context reaches further where that shows the entry at a hit's `partner`. If it `crosses`, it
+    A context reaches further where that shows the word at a hit's `partner`. If it `crosses`, it
     goes on into the next sentences.
     """
     if not len(hits):
-        return pa.schema(
-            {**dict.fromkeys(SIDES, pa.string()), "position": pa.int64()}
-        ).empty_table()
-    doc, sentence, place, size, partner = (
-        hits[name].to_numpy() for name in ("doc", "sentence", "place", "size", "partner")
+        return pa.schema(dict.fromkeys(SIDES, pa.string())).empty_table()
+    doc, sentence, position, n, partner = (
+        hits[name].to_numpy() for name in ("doc", "sentence", "position", "n", "partner")
     )
     sought = doc << 31 | sentence
     near = np.arange(-left, right + 1) if crosses else np.zeros(1, int)
@@ -42,9 +40,7 @@ def cut(session: Session, hits: pa.Table, left: int, right: int, crosses: bool) 
     bounds = words.searchsorted(entries)
     origins = np.repeat(edges[:-1], np.diff(bounds))
     starts, stops = (bytes_[words] + origins for bytes_ in stored.spans(rows))
-    first, beyond, other = (
-        words.searchsorted(entries[row] + entry - 1) for entry in (place, place + size, partner)
-    )
+    first, beyond, other = (bounds[row] + nth - 1 for nth in (position, position + n, partner))
 
     # A context that reaches the edge of its stretch of text takes the punctuation there too.
     breaks = np.flatnonzero(np.diff(keys, prepend=-2, append=-2) != 1)
@@ -58,7 +54,7 @@ def cut(session: Session, hits: pa.Table, left: int, right: int, crosses: bool) 
         np.where(closing < bounds[high], stops.take(closing - 1, mode="clip"), edges[high]),
     ]
     columns = {name: _pieces(data, *marks[nth : nth + 2]) for nth, name in enumerate(SIDES)}
-    return pa.table({**columns, "position": first - bounds[row] + 1})
+    return pa.table(columns)
 
 
 def _pieces(data: bytes, starts: Ints, stops: Ints) -> pa.Array:

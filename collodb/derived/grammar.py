@@ -139,7 +139,8 @@ def tally(block: Block) -> pa.Table | None:
     lemmas = np.where(words == 0, 0, np.where(lemmas > 0, lemmas, words))
     markers = np.where(marker == parse.own, words, lemmas[marker])
     sentence = np.repeat(np.arange(len(block.sentences)), np.diff(block.offsets))
-    place = parse.own - block.offsets[sentence] + 1
+    counted = np.append(0, np.cumsum(words > 0))
+    position = counted[1:] - counted[block.offsets[sentence]]
     tables = []
     for kind, depends, heads in (*_clauses(parse), *phrases):
         own = np.flatnonzero(depends & (lemmas > 0) & (lemmas[heads] > 0))
@@ -148,8 +149,8 @@ def tally(block: Block) -> pa.Table | None:
             "kind": np.full(len(own), kind),
             "doc": block.sentences["doc"].to_numpy()[sentence[own]],
             "sentence": block.sentences["sentence"].to_numpy()[sentence[own]],
-            "place": place[own],
-            "distance": head - own,
+            "place": position[own],
+            "distance": position[head] - position[own],
             "dependent": lemmas[own],
             "dependent_tag": parse.tags[own],
             "head": lemmas[head],

@@ -1,8 +1,9 @@
 """Where patterns occur. Everything that looks in the text asks here, and so `_collodb.hits`.
 
-Hits are left in `temp.hits(pattern, doc, sentence, place, size)`: `pattern` is a place in the list
-that was asked for, and a hit is `size` entries of its sentence's `words`, from `place` (the first
-is 1). `_collodb.contexts('temp.hits', left, right)` adds their words, forms and tags.
+Hits are left in `temp.hits(pattern, doc, sentence, place, size, position, n)`. `pattern` is a place
+in the list that was asked for. A hit is `size` entries of its sentence's `words` from `place`, or
+without punctuation `n` words from `position`. Both count from 1.
+`_collodb.contexts('temp.hits', left, right)` adds their words, forms and tags.
 """
 
 import logging

@@ -26,5 +26,5 @@ from temp.hits
 join judged using (doc, sentence)
 join _collodb.documents using (doc)
 qualify $pool is null or row_number() over (
-    partition by pattern order by faults, md5(doc_id || sentence), doc_id, sentence, place
+    partition by pattern order by faults, md5(doc_id || sentence), doc_id, sentence, position
 ) <= $pool;

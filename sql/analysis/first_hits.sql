@@ -2,5 +2,5 @@
 select doc_id, hits.*
 from temp.hits
 join _collodb.documents using (doc)
-order by doc_id, sentence, place, hits
+order by doc_id, sentence, position, hits
 limit $limit;

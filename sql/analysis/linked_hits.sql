@@ -1,4 +1,4 @@
--- One hit a link of a relation, on its first word. `partner` is the place of the second.
+-- One hit a link of a relation, on its first word. `partner` is the position of the second.
 create or replace temp table hits as
 with signed_links as (
     from _collodb.links($within)
@@ -7,6 +7,6 @@ with signed_links as (
         and ($collocate is null or collocate = $collocate)
 )
 
-select 0 as pattern, doc, sentence, place, 1 as size, collocate_place as partner
+select 0 as pattern, doc, sentence, position, 1 as n, collocate_position as partner
 from _collodb.named_links(signed_links)
 where relation = $relation;

@@ -13,7 +13,7 @@ with pairs as (
         collocate as collocate_id,
         count(*) as freq,
         count(distinct doc) as doc_freq,
-        2 * count(*) filter (place < collocate_place) >= freq as is_ahead,
+        2 * count(*) filter (position < collocate_position) >= freq as is_ahead,
         2 * count(*) filter (is_minor) > freq as is_minor,
         sum(freq) over (partition by word)::bigint as left_freq,
         sum(freq) over (partition by collocate)::bigint as right_freq,

@@ -5,7 +5,7 @@ select period, id, sum(freq)::bigint as freq
 from (
     select (select any_value(period) from temp.periods) as period, id, freq
     from _collodb.words
-    where $is_whole and $tag_ids is null
+    where $is_whole and $tag_ids is null and freq >= $min_freq
     union all
     select (select any_value(period) from temp.periods), word, freq
     from _collodb.analyses

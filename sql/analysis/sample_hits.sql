@@ -3,5 +3,5 @@ create or replace temp table hits as
 select hits.*
 from temp.hits
 join _collodb.documents using (doc)
-order by md5(concat_ws(' ', $seed, sentence, place, doc_id)), hits
+order by md5(concat_ws(' ', $seed, sentence, position, doc_id)), hits
 limit $size;

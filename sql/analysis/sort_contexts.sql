@@ -1,7 +1,7 @@
 -- Every hit in the order of the documents' ids, with the words that are to sort it.
 select
     doc_id,
-    around.* exclude (position, lead, n, words, forms, tags),
+    around.* exclude (lead, words, forms, tags),
     case $side
         when 'left' then list_reverse(words[:lead])
         when 'right' then words[n + 1:]
@@ -9,4 +9,4 @@ select
     end as context
 from _collodb.contexts('temp.hits', $left, $right) as around
 join (select doc, doc_id from _collodb.documents) using (doc)
-order by doc_id, sentence, place;
+order by doc_id, sentence, position;

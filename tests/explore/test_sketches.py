@@ -94,3 +94,15 @@ def test_refusals_and_empty_results(parsed, built, caplog):
         index.sketch("take", pos="VB")
     assert not index.sketch("decisoin")
     assert "Did you mean 'decision'" in caplog.text
+
+
+def test_the_tokens_view(parsed, plain_sql):
+    index, sentences, _ = parsed["spacy"]
+    wanted = []
+    for _, tokens, _ in sentences:
+        places = [0, *(nth for nth, token in enumerate(tokens, 1) if token.pos != "PUNCT")]
+        for position, t in enumerate((tokens[place - 1] for place in places[1:]), 1):
+            head = places.index(int(t.head))
+            wanted.append((position, t.form.lower(), t.lemma, t.pos, head, t.label))
+    sql = "select position, form, lemma, pos, head, relation from tokens order by doc_id, sentence, 1"
+    assert [tuple(row.values()) for row in plain_sql(index, sql)] == wanted

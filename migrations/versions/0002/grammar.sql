@@ -1,4 +1,4 @@
--- One row a grammatical link in a parsed sentence: the dependent is at `place` in its `words`, and
+-- One row a grammatical link in a parsed sentence: the dependent is the `place`th of its words, and
 -- the head `distance` further on. Both are lemmas, and `marker` is a preposition between them, or 0.
 create table _collodb.links_runs (
     run integer not null,

@@ -4,15 +4,15 @@ create or replace macro _collodb.link_wordings(paired) as table
 with stretches as (
     select
         pair, doc, sentence, word, collocate,
-        place < collocate_place as is_ahead,
-        abs(place - collocate_place) > 6 as is_far,
-        least(place, collocate_place) as start,
-        if(is_far, 1, abs(place - collocate_place) + 1) as size
+        position < collocate_position as is_ahead,
+        abs(position - collocate_position) > 6 as is_far,
+        least(position, collocate_position) as start,
+        if(is_far, 1, abs(position - collocate_position) + 1) as n
     from query_table(paired)
 ),
 
 placed_stretches as (
-    select * exclude (start), start as place from stretches
+    select * exclude (start), start as position from stretches
 ),
 
 ways as (

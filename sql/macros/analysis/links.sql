@@ -4,8 +4,8 @@ create or replace macro _collodb.links(docs) as table
 from (
     select
         kind::integer as kind, marker, doc, sentence, freq,
-        head as word, head_tag as tag, place + distance as place,
-        dependent as collocate, dependent_tag as collocate_tag, place as collocate_place
+        head as word, head_tag as tag, place + distance as position,
+        dependent as collocate, dependent_tag as collocate_tag, place as collocate_position
     from _collodb.links_runs
     union all
     select

@@ -1,27 +1,42 @@
 -- One row a word within reach of a relation of hits, in its sentence. The words between two hits are
 -- shared out to the nearer that reaches them, so that each counts once; a tie goes to the earlier.
 create or replace macro _collodb.neighbours(hits, left_reach, right_reach) as table
-with gaps as (
+-- A join copies a sentence for each row that it meets, so its hits go through as one.
+with hit_sentences as (
     select
-        doc, words, tags, lead, n,
-        position - lag(position + n) over in_order as behind,
-        lead(position) over in_order - position - n as ahead
-    from _collodb.contexts(hits, left_reach, right_reach)
-    window in_order as (partition by doc, sentence order by position)
+        doc, firsts, lasts,
+        list_filter(words, lambda id: id > 0) as all_words,
+        list_filter(tags, lambda id, nth: words[nth] > 0) as all_tags
+    from _collodb.sentences
+    join (
+        select doc, sentence, list_sort(list(position)) as firsts, list_sort(list(position + n - 1)) as lasts
+        from query_table(hits)
+        group by doc, sentence
+    ) using (doc, sentence)
 ),
 
-placed as (
+reaches as (
     select
-        doc,
-        unnest(words) as id,
-        unnest(tags) as tag,
-        generate_subscripts(words, 1) - lead as nth,
-        n,
-        coalesce(greatest(behind // 2, behind - right_reach), left_reach) as back,
-        coalesce(greatest((ahead + 1) // 2, ahead - left_reach), right_reach) as forward
-    from gaps
+        doc, all_words, all_tags,
+        firsts[nth] as start,
+        lasts[nth] as stop,
+        start - lasts[nth - 1] - 1 as behind,
+        firsts[nth + 1] - stop - 1 as ahead,
+        coalesce(greatest(behind // 2, behind - right_reach), start - 1) as back,
+        coalesce(greatest((ahead + 1) // 2, ahead - left_reach), len(all_words) - stop) as forward
+    from (select *, generate_subscripts(firsts, 1) as nth from hit_sentences)
+),
+
+steps as (
+    select
+        doc, all_words, all_tags, start, stop,
+        unnest(range(-greatest(least(back, left_reach), 0), greatest(least(forward, right_reach), 0))) as step
+    from reaches
 )
 
-select doc, id, tag, if(nth <= 0, nth - 1, nth - n) as distance
-from placed
-where if(nth <= 0, 1 - nth <= back, nth - n between 1 and forward);
+select
+    doc,
+    all_words[if(step < 0, start, stop + 1) + step] as id,
+    all_tags[if(step < 0, start, stop + 1) + step] as tag,
+    if(step < 0, step, step + 1) as distance
+from steps;

@@ -1,16 +1,17 @@
--- The matcher. One row a run of `size` entries, from `place` in a sentence's `words`, that fits a pattern.
+-- The matcher. One row a run that fits a pattern: `size` entries from `place` in a sentence's `words`,
+-- or, not counting punctuation, `n` words from `position`. Both count from 1.
 --   slots(pattern, size, slot, test, has_gaps): a slot that is left out takes any word, and
 --     punctuation too if `has_gaps`.
---   tests(test, word, form, lemma, tag): the tokens that pass, as ids. Null takes any but a word.
+--   tests(test, word, form, lemma, tag): the tokens that pass, as ids. Null takes any form,
+--     lemma or tag, and no token may fit two rows of a test.
 --   docs(doc): where to look.
 create or replace macro _collodb.hits(slots, tests, docs) as table
 with passing as materialized (
-    select test, word, form, lemma, tag from query_table(tests) where word is not null
+    select distinct test, word, form, lemma, tag from query_table(tests) where word is not null
 ),
 
 weights as (
-    -- Punctuation has no postings.
-    select test, sum(if(id = 0, 1e15, freq)) as weight, if(min(id) = max(id), min(id), null) as sole
+    select test, sum(freq) as weight, min(id) = 0 as takes_gaps, if(min(id) = max(id), min(id), null) as sole
     from _collodb.words join passing on id = passing.word
     group by test
 ),
@@ -30,24 +31,29 @@ planned as materialized (
     left join weights using (test)
     window
         own as (
-            partition by pattern order by weight nulls first, slot
+            -- Punctuation has no postings, and no hit starts or ends with it.
+            partition by pattern
+            order by weight is not null, takes_gaps and slot not in (1, size), weight, slot
             rows between unbounded preceding and unbounded following
         ),
         next as (partition by pattern order by slot)
 ),
 
 anchors as materialized (
-    select distinct pattern, size, slot, has_gaps, word, neighbour
+    select distinct pattern, size, slot, has_gaps, needed, word, neighbour, word * 4294967296 + neighbour as key
     from planned join passing using (test)
     where is_anchor
 ),
 
 holding as (
-    select doc, sentence, words, forms, lemmas, tags, back, ahead
+    select
+        doc, sentence, words, forms, lemmas, tags, back, ahead, sides,
+        list_filter(range(1, len(words)), lambda nth: words[nth] > 0) as places
     from _collodb.sentences, (
         select
             max(slot) - 1 as back,
             max(size - slot) as ahead,
+            list(distinct sign(neighbour)) as sides,
             case when count(distinct word) <= 8 then list(distinct word) end as few
         from anchors
     )
@@ -60,48 +66,50 @@ holding as (
 -- A join may copy a sentence for each of its tokens, so only short slices enter one. A bare `in`
 -- would be such a join.
 anchored as (
-    select
-        *,
-        unnest([0, nullif(words[place + 1], 0), if(place > 1, -nullif(words[place - 1], 0), null)])
-            as neighbour
-    from (select *, unnest(words) as word, generate_subscripts(words, 1) as place from holding)
-    where coalesce(word in (select word from anchors), false)
+    select *, words[place] as word, unnest(sides) as side
+    from (select *, unnest(places) as place, generate_subscripts(places, 1) as position from holding)
+    where coalesce(words[place] in (select word from anchors), false)
 ),
 
 sliced as (
     select
-        doc, sentence, place, word, neighbour,
+        doc, sentence, place, position, word,
+        side * words[place + side] as neighbour,
         greatest(place - back, 1) as origin,
         _collodb.stretch(words, origin, place + ahead) as near_words,
         _collodb.stretch(forms, origin, place + ahead) as near_forms,
         _collodb.stretch(lemmas, origin, place + ahead) as near_lemmas,
         _collodb.stretch(tags, origin, place + ahead) as near_tags
     from anchored
-    where coalesce(word * 4294967296 + neighbour in (select word * 4294967296 + neighbour from anchors), false)
+    where words[place + side] > 0
+        and coalesce(word * 4294967296 + side * words[place + side] in (select key from anchors), false)
 ),
 
 candidates as (
-    select *, place - slot + 1 as start, start - origin as shift, near_words[shift + 1:shift + size] as run
+    select
+        *,
+        place - slot + 1 - origin as shift,
+        if(needed < size or has_gaps, len(list_filter(near_words[shift + 1:shift + size], lambda id: id = 0)), 0) as gaps,
+        if(has_gaps, len(list_filter(near_words[shift + 1:shift + slot], lambda id: id = 0)), 0) as gaps_before
     from sliced join anchors using (word, neighbour)
-    where shift >= 0 and run[1] > 0 and run[size] > 0 and (has_gaps or not list_contains(run, 0))
+    where shift >= 0 and near_words[shift + 1] > 0 and near_words[shift + size] > 0 and (has_gaps or gaps = 0)
 ),
 
 tried as (
     select
-        pattern, doc, sentence, start, planned.size, needed, test,
-        run[planned.slot] as word,
-        coalesce(near_forms[shift + planned.slot], 0) as form,
-        coalesce(near_lemmas[shift + planned.slot], 0) as lemma,
-        coalesce(near_tags[shift + planned.slot], 0) as tag
+        pattern, doc, sentence, test, planned.size, planned.needed,
+        origin + shift as start,
+        position - candidates.slot + 1 + gaps_before as position,
+        planned.size - gaps as n,
+        near_words[shift + planned.slot] as word,
+        coalesce(near_forms[shift + planned.slot], 0) as own_form,
+        coalesce(near_lemmas[shift + planned.slot], 0) as own_lemma,
+        coalesce(near_tags[shift + planned.slot], 0) as own_tag
     from candidates join planned using (pattern)
 )
 
-select pattern, doc, sentence, start::integer as place, size::integer as size
-from tried
-semi join passing
-    on tried.test = passing.test and tried.word = passing.word
-    and coalesce(tried.form = passing.form, true)
-    and coalesce(tried.lemma = passing.lemma, true)
-    and coalesce(tried.tag = passing.tag, true)
-group by pattern, doc, sentence, start, size, needed
+select pattern, doc, sentence, start::integer as place, size::integer as size, position::integer as position, n::integer as n
+from tried join passing using (test, word)
+where coalesce(form = own_form, true) and coalesce(lemma = own_lemma, true) and coalesce(tag = own_tag, true)
+group by pattern, doc, sentence, start, size, position, n, needed
 having count(*) = needed;

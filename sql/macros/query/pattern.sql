@@ -66,4 +66,6 @@ accepted as (
 
 select pattern, size, slot, test, has_gaps, word, form, null::integer as lemma, null::integer as tag
 from typed_parts
-left join accepted using (test);
+left join (
+    from accepted qualify form is null or count(form) over (partition by test, word) = count(*) over (partition by test, word)
+) using (test);
