@@ -84,13 +84,13 @@ def _scan(texts: Texts, phrases: bool = False) -> Tokens:
 
 def _abbreviates(spellings: pa.StringArray, before: Ints, after: Ints, phrases: bool) -> Flags:
     """Whether a point between two words is that of an abbreviation or an initial."""
-    titles, others, numbered, openers = _abbreviations()
+    titles, weak_titles, others, numbered, openers = _abbreviations()
 
     def among(listed: pa.StringArray, words: pa.StringArray) -> Flags:
         return arrays.flags(pc.is_in(words, listed))
 
     single = arrays.flags(pc.equal(pc.utf8_length(spellings), 1))
-    possible = single | among(pa.concat_arrays([titles, others, numbered]), spellings)
+    possible = single | among(pa.concat_arrays([titles, weak_titles, others, numbered]), spellings)
     doubtful = np.flatnonzero(possible.take(before))
     found = np.zeros(len(before), bool)
     if len(doubtful):
@@ -103,7 +103,8 @@ def _abbreviates(spellings: pa.StringArray, before: Ints, after: Ints, phrases: 
         is_number = arrays.flags(pc.utf8_is_digit(first))
         goes_on = is_number | arrays.flags(pc.utf8_is_lower(first))
         found[doubtful] = (
-            ((is_initial | among(titles, word)) & ~among(openers, following))
+            among(titles, word)
+            | ((is_initial | among(weak_titles, word)) & ~among(openers, following))
             | (among(others, word) & goes_on)
             | (among(numbered, word) & is_number)
         )
@@ -116,7 +117,8 @@ def _abbreviations() -> list[pa.StringArray]:
     titles, others, numbered = map(languages.in_any, ("titles", "abbreviations", "numbered"))
     openers = {word.capitalize() for word in languages.in_any("common") if len(word) > 1}
     lists = (
-        titles | {word.upper() for word in titles},
+        titles - others,
+        (titles & others) | {word.upper() for word in titles},
         others | {word.lower() for word in titles | others},
         numbered | {word.lower() for word in numbered},
         openers - languages.in_any("particles"),

@@ -60,7 +60,7 @@ POINTS = {
     "MR. J. R. Doe, M. Le Pen, st. louis": "mr j r doe | m le pen | st louis",
     "Mr.\u00a0Smith and Mrs.\nJones": "mr smith and mrs jones",
     "So did I. Then vitamin C. The end": "so did i ¶ then vitamin c ¶ the end",
-    "On Main St. It rained": "on main st ¶ it rained",
+    "On Main St. It rained on Dr. He": "on main st ¶ it rained on dr he",
     "Ask the Dr.\n\nReed left": "ask the dr ¶ reed left",
     "Acme Inc. said so of Acme Inc. Shares fell": "acme inc said so of acme inc ¶ shares fell",
     "No. 10 said no. Nobody saw art. so": "no 10 said no ¶ nobody saw art ¶ so",
@@ -177,13 +177,16 @@ SENTENCES = {
     "ar": "ذهب الولد إلى المدرسة في الصباح",
     "da": "Jeg har ikke nogen penge til at købe noget af det",
     "de": "Der Zug ist nicht pünktlich, und wir warten auf den Bus",
+    "el": "Η γάτα κοιμάται στο σπίτι",
     "en": "The car park is at the back of the hotel",
     "es": "El gato duerme en la casa con los perros",
     "fi": "Kissa on talossa ja se nukkuu, mutta koira ei",
     "fr": "Il est parti car l'hôtel est loin de la ville",
+    "he": "החתול ישן בבית",
     "hi": "बिल्ली घर में सो रही है",
     "it": "Il gatto della vicina non dorme nel giardino",
     "ja": "猫は家の中で寝ている",
+    "ko": "고양이가 집에서 잔다",
     "nl": "De kat slaapt in het huis van een vriend",
     "no": "Jeg har ikke noen penger til å kjøpe noe av det",
     "pl": "Kot nie śpi w domu, bo się boi",
@@ -198,7 +201,7 @@ SENTENCES = {
 
 def test_each_text_has_its_own_language_whatever_is_pinned():
     assert list(SENTENCES) == languages.languages()
-    unknown = ["", "42", "A car park", "Los Angeles Times", "de la", "Η γάτα κοιμάται"]
+    unknown = ["", "42", "A car park", "Los Angeles Times", "de la", "კატა სძინავს"]
     texts = Texts.of(text.encode() for text in [*SENTENCES.values(), *unknown])
     for tokenizer in (PLAIN, Tokenizer(True, None, "en")):
         assert encode(texts, tokenizer).languages.to_pylist() == [*SENTENCES, *[None] * 6]

@@ -36,7 +36,7 @@ class Language:
     titles: Words = frozenset()
     """Abbreviations that lead to a name: Dr. Reed."""
     abbreviations: Words = frozenset()
-    """Those that may as well end a sentence: Acme Inc. said."""
+    """Those that may as well end a sentence: Acme Inc. said. Some are titles too: Main St."""
     numbered: Words = frozenset()
     """Those that are abbreviations only before a number: No. 10."""
     particles: Words = frozenset()
