@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from collodb.search.corpus import Corpus, Floats, Ints, distinct
+from collodb.search.corpus import Corpus, Floats, Ints
 from collodb.search.places import Places
 from collodb.search.queries import Query
 
@@ -22,7 +22,7 @@ DEPTH = 50
 """In how many of the best documents phrases and first sentences are scored."""
 
 Hits = pa.Table
-"""`doc`, `doc_id`, `tokens`, `language` and `score`, best first."""
+"""Each hit's `row` of the `Corpus`, `doc`, `doc_id` and `score`, best first."""
 
 
 class Ranking(NamedTuple):
@@ -38,12 +38,9 @@ def rank(
     corpus.load(terms)
     depth = limit and max(limit, DEPTH)
     shortlists = [_shortlist(corpus, query, depth) for query in queries]
-    known = corpus.documents(np.unique(np.concatenate([docs for docs, _ in shortlists])))
-    numbers = known["doc"].to_numpy()
-    found = [
-        _ordered(known.take(numbers.searchsorted(docs)), scores)[:depth]
-        for docs, scores in shortlists
-    ]
+    rows = np.unique(np.concatenate([rows for rows, _ in shortlists]))
+    known = pa.table({"row": rows, "doc": corpus.docs[rows], "doc_id": corpus.doc_ids(rows)})
+    found = [_ordered(known.take(rows.searchsorted(r)), scores)[:depth] for r, scores in shortlists]
     read = [hits["doc"].to_numpy()[: placed and max(placed, DEPTH)] for hits in found]
     places = Places(corpus, terms, np.unique(np.concatenate(read)))
     pairs = zip(queries, found, strict=True)
@@ -52,30 +49,24 @@ def rank(
 
 def _shortlist(corpus: Corpus, query: Query, limit: int | None) -> tuple[Ints, Floats]:
     """The best documents by words alone, with all that tie for the last place."""
-    postings = [corpus.postings[term] for term in query.words]
-    parts = [
-        w * p.weight * p.saturated for w, p in zip(query.words.values(), postings, strict=True)
-    ]
+    scores = np.zeros(corpus.size)
+    for term, weight in query.words.items():
+        postings = corpus.postings[term]
+        scores[postings.rows] += weight * postings.weight * postings.saturated
     # A document may hold a quoted phrase of function words, and none of the others.
-    required = np.arange(0) if query.among is None else query.among
-    docs, which = distinct(np.concatenate([required, *(p.docs for p in postings)]))
-    scores = np.bincount(which, np.concatenate([np.zeros(len(required)), *parts])).astype(float)
-    if query.among is not None:
-        docs, scores = docs[: len(required)], scores[: len(required)]
+    among = query.among
+    rows = np.flatnonzero(scores > 0) if among is None else corpus.docs.searchsorted(among)
     if query.source is not None:
-        docs, scores = docs[docs != query.source], scores[docs != query.source]
-    if limit and len(docs) > limit:
-        close = scores >= np.partition(scores, -limit)[-limit]
-        docs, scores = docs[close], scores[close]
-    return docs, scores
+        rows = rows[corpus.docs[rows] != query.source]
+    if limit and len(rows) > limit:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -limit)[-limit]]
+    return rows, scores[rows]
 
 
 def _reranked(corpus: Corpus, places: Places, query: Query, hits: Hits) -> Hits:
-    docs, tokens, languages = (
-        hits[name][:DEPTH].to_numpy() for name in ("doc", "tokens", "language")
-    )
+    rows, docs = hits["row"][:DEPTH].to_numpy(), hits["doc"][:DEPTH].to_numpy()
     scores, weights = hits["score"].to_numpy().copy(), corpus.postings
-    own = {language: languages == language for language in corpus.languages}
+    own = {code: corpus.language_of(rows) == nth for nth, code in enumerate(corpus.languages)}
     for term, weight in query.words.items():
         opens = own[term.language] & (places.count(places.at[term], docs, first_only=True) > 0)
         scores[:DEPTH] += OPENING_WEIGHT * weight * weights[term].weight * opens
@@ -85,7 +76,7 @@ def _reranked(corpus: Corpus, places: Places, query: Query, hits: Hits) -> Hits:
         freqs = places.count(first[near], docs) * own[pair.first.language]
         # A phrase takes the mean weight of its words.
         idf = (weights[pair.first].weight + weights[pair.second].weight) / 2
-        scores[:DEPTH] += PHRASE_WEIGHT * weight * idf * corpus.saturated(freqs, tokens)
+        scores[:DEPTH] += PHRASE_WEIGHT * weight * idf * corpus.saturated(rows, freqs)
     return _ordered(hits.drop_columns("score"), scores)
 
 

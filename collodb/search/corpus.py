@@ -1,7 +1,7 @@
 """The documents that are searched: their languages, and how often they hold the query's words."""
 
-from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +24,14 @@ BURST = 0.25
 """The power of a word's mean count, in the documents that hold it, by which its IDF is raised."""
 MINORITY = 0.01
 """A language with a smaller share of the documents is searched as the main one is."""
+APART = 24
+"""How many words have their postings fetched one by one."""
 
 
 class Postings(NamedTuple):
-    """The documents of a term's language that hold it."""
+    """The documents of a term's language that hold it, as places in the arrays of `Corpus`."""
 
-    docs: Ints
-    tokens: Ints
+    rows: Ints
     saturated: Floats
     weight: float
 
@@ -62,54 +63,83 @@ class Corpus:
         self.matches: dict[Term, list[Match]] = {}
         self.postings: dict[Term, Postings] = {}
 
+    @cached_property
+    def _documents(self) -> tuple[Ints, Floats, Ints]:
+        """Each one's `doc` in order, its damping, and the place of its language.
+
+        Three numbers for each document cost less to fetch than a join does to build.
+        """
+        nth = "".join(f" when '{code}' then {n}" for n, code in enumerate(self.languages))
+        found = self.session.execute(
+            f"select doc, tokens, case language{nth} else 0 end from {self.within}"
+        )
+        docs, tokens, languages = (column.to_numpy() for column in found.columns)
+        order = np.argsort(docs, kind="stable")
+        return docs[order], K1 * (1 - B + B / self._mean * tokens[order]), languages[order]
+
+    @property
+    def docs(self) -> Ints:
+        return self._documents[0]
+
+    def language_of(self, rows: Ints) -> Ints:
+        """Places in `languages`."""
+        return self._documents[2][rows]
+
+    def saturated(self, rows: Ints, freqs: Floats | Ints) -> Floats:
+        return freqs * (K1 + 1) / (freqs + self._documents[1][rows])
+
     def load(self, terms: Iterable[Term]) -> None:
         """Read the postings of the terms that are not read yet."""
         new = set(terms) - self.postings.keys()
         has_forms = self.settings.normalize is not None
         self.matches |= vocabulary.matches(self.session, self.stems, new, has_forms)
-        ids = listed(match.word for term in new for match in self.matches[term])
-        # Only constants, and not a join, let DuckDB skip the other words' rows.
-        rows = self.session.execute(
-            "select word as id, doc, freq, tokens, nth from _collodb.postings_runs join (select doc,"
-            " tokens, coalesce(list_position($others, language), 0) as nth"
-            f" from query_table($within)) using (doc) where word in ({ids})",
-            others=[*self.languages[1:], ""],
-            within=self.within,
-        )
-        by_id = ById(rows)
+        found = self.session.execute(_postings(m for term in new for m in self.matches[term]))
+        # The rows of removed documents wait for a merge, and drop out here.
+        docs = found["doc"].to_numpy()
+        rows = self.docs.searchsorted(docs)
+        is_searched = np.append(self.docs, -1)[rows] == docs
+        by_id = ById(found.append_column("row", [rows]).filter(is_searched))
         for term in new:
-            self.postings[term] = self._postings(term, by_id)
+            self.postings[term] = self._scored(term, by_id)
 
     def forget(self) -> None:
         self.matches.clear()
         self.postings.clear()
 
-    def _postings(self, term: Term, by_id: "ById") -> Postings:
-        shares: Counter[int] = Counter()
+    def _scored(self, term: Term, by_id: "ById") -> Postings:
+        shares: dict[int, float] = {}
         for match in self.matches[term]:
-            shares[match.word] = max(shares[match.word], match.share)
-        rows, sizes = by_id.rows(shares)
-        columns = by_id.columns
-        docs, which = distinct(columns["doc"][rows])
-        counted = columns["freq"][rows]
-        freqs = np.bincount(which, counted * np.repeat(list(shares.values()), sizes))
+            shares[match.word] = max(shares.get(match.word, 0), match.share)
+        chosen, sizes = by_id.rows(shares)
+        counted = by_id.columns["freq"][chosen]
+        weighed = counted * np.repeat(list(shares.values()), sizes)
+        freqs = np.bincount(by_id.columns["row"][chosen], weighed)
+        rows = np.flatnonzero(freqs > 0)
         # Lucene's IDF, raised for a word that recurs where it occurs, as a topic does.
-        idf = np.log1p((self.size - len(docs) + 0.5) / (len(docs) + 0.5))
-        weight = idf * ((counted.sum() + 1) / (len(docs) + 1)) ** BURST
-        samples = np.empty(len(docs), np.int64)
-        samples[which] = rows
-        own = columns["nth"][samples] == self.languages.index(term.language)
-        tokens = columns["tokens"][samples[own]]
-        return Postings(docs[own], tokens, self.saturated(freqs[own], tokens), float(weight))
+        idf = np.log1p((self.size - len(rows) + 0.5) / (len(rows) + 0.5))
+        weight = idf * ((counted.sum() + 1) / (len(rows) + 1)) ** BURST
+        rows = rows[self.language_of(rows) == self.languages.index(term.language)]
+        return Postings(rows, self.saturated(rows, freqs[rows]), float(weight))
 
-    def saturated(self, freqs: Floats | Ints, tokens: Ints) -> Floats:
-        return freqs * (K1 + 1) / (freqs + K1 * (1 - B + B * tokens / self._mean))
+    def doc_ids(self, rows: Ints) -> pa.ChunkedArray:
+        """Those of some distinct rows, which are in order."""
+        return self.session.execute(
+            "select doc_id from _collodb.documents "
+            f"where doc in (select unnest([{listed(self.docs[rows].tolist())}])) order by doc"
+        )["doc_id"]
 
-    def documents(self, docs: Ints) -> pa.Table:
-        """The `doc_id`, `tokens` and searched `language` of some distinct documents, by `doc`."""
-        return self.session.table(
-            "search/documents", wanted=pa.table({"doc": docs}), languages=self.languages
-        )
+
+def _postings(matches: Iterable[Match]) -> str:
+    """A query for the postings of some words.
+
+    Only constants let DuckDB skip other words' rows. It goes straight to those of `word = 7`, but
+    for a list it reads each row group that holds one. The first ids are those of common words,
+    which lie far apart.
+    """
+    ids = sorted({match.word for match in matches})
+    tests = [f"= {number}" for number in ids[:APART]] + [f"in ({listed(ids[APART:])})"]
+    select = "select word as id, doc, freq from _collodb.postings_runs where word"
+    return " union all ".join(f"{select} {test}" for test in tests)
 
 
 class ById:
@@ -127,12 +157,6 @@ class ById:
         sizes = self._ids.searchsorted(wanted, "right") - starts
         places = np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
         return self._order[places], sizes
-
-
-def distinct(values: Ints) -> tuple[Ints, Ints]:
-    """As `np.unique` with its inverse, but unsorted, and several times as fast."""
-    coded = pa.array(values, pa.int64()).dictionary_encode()
-    return coded.dictionary.to_numpy(), coded.indices.to_numpy()
 
 
 def listed(numbers: Iterable[int]) -> str:

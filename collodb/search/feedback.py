@@ -46,8 +46,9 @@ class _Document:
 def read(session: Session, docs: Ints) -> pa.Table:
     """How often each word, and each word after it, occurs in some documents."""
     pairs = session.execute(
-        "select doc, w1, w2, count(*) as freq from (select doc, unnest(words) as w1, unnest(words[2:])"
-        f" as w2 from ({places.sentences(docs, 'words')})) where w1 > 0 group by all"
+        "select doc, w1, w2, count(*) as freq from ("
+        "select doc, unnest(words) as w1, unnest(words[2:]) as w2 "
+        f"from ({places.sentences(docs, 'words')})) where w1 > 0 group by all"
     )
     return session.table("search/spelt_pairs", pairs=pairs)
 
@@ -65,7 +66,11 @@ def like(corpus: Corpus, doc: int, language: str | None, rows: pa.Table) -> Quer
 
 def expanded(corpus: Corpus, queries: Sequence[Query], found: Sequence[Hits]) -> list[Query]:
     best = [[hit for hit in hits[:HITS].to_pylist() if hit["score"] > 0] for hits in found]
-    languages = {hit["doc"]: hit["language"] for hits in best for hit in hits}
+    languages = {
+        hit["doc"]: corpus.languages[corpus.language_of(hit["row"])]
+        for hits in best
+        for hit in hits
+    }
     rows = read(corpus.session, np.fromiter(languages, np.int64))
     documents = _documents(corpus, rows, languages)
     return [
@@ -164,7 +169,7 @@ def _coverage(
     held = total = 0.0
     for term, weight in words.items():
         stem = Term(corpus.stems[term.language].stem(term.part), term.language)
-        if len(corpus.postings[term].docs):
+        if len(corpus.postings[term].rows):
             total += (worth := weight * corpus.postings[term].weight)
             held += worth * (trust @ [stem in hit.words for hit in hits]) / trust.sum()
     return 2 * held / total if total else 0

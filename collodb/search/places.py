@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 import numpy as np
-import pyarrow as pa
 
 from collodb.search.corpus import ById, Corpus, Ints, listed
 from collodb.search.vocabulary import Term
@@ -27,10 +26,10 @@ def sentences(docs: Ints, columns: str) -> str:
 
 def texts(session: Session, keys: Ints) -> dict[int, str]:
     """The text of some sentences, each given as its `doc` and number in one integer."""
+    source = sentences(np.unique(keys >> 32), "text")
     rows = session.execute(
-        f"select doc << 32 | sentence as key, text from ({sentences(np.unique(keys >> 32), 'text')})"
-        " semi join wanted on doc << 32 | sentence = wanted.key",
-        wanted=pa.table({"key": keys}),
+        f"select doc << 32 | sentence as key, text from ({source})"
+        f" where key in (select unnest([{listed(keys.tolist())}]))"
     )
     return dict(zip(rows["key"].to_pylist(), rows["text"].to_pylist(), strict=True))
 
@@ -43,8 +42,7 @@ class Places:
         found = corpus.session.execute(
             "from (select doc << 32 | sentence as key, unnest(words) as id,"
             f" generate_subscripts(words, 1) as place from ({sentences(docs, 'words')}))"
-            " semi join wanted using (id)",
-            wanted=pa.table({"id": pa.array(set().union(*ids.values()), pa.int32())}),
+            f" where id in (select unnest([{listed(set().union(*ids.values()))}]))"
         )
         by_id = ById(found)
         self.sentences, which = np.unique(by_id.columns["key"], return_inverse=True)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from os.path import commonprefix
 
 from collodb.text import languages
 from collodb.text.spelling import IDEOGRAPHIC, fold, unaccented
@@ -17,6 +16,7 @@ SYLLABIC = f"[{IDEOGRAPHIC}\uac00-\ud7a3]"
 """Chinese, Japanese and Korean, in which a word is often found only inside a longer one."""
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_PLAIN = re.compile("[a-zà-öø-ÿ0-9]+(?:-[a-zà-öø-ÿ0-9]+)*")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]\.?")
 
 
@@ -31,8 +31,10 @@ class Stems:
 
     def _parts(self, word: str) -> tuple[str, ...]:
         """Those of "l'arrêt" are "arrêt", and "heat-flows" has two."""
-        if word in self._acronyms or (word.isascii() and word.isalpha() and word.islower()):
+        if word in self._acronyms or word in self.stopwords:
             return (word,)
+        if _PLAIN.fullmatch(word):
+            return tuple(word.split("-"))
         lowered = self._lower(word)
         if lowered in self.stopwords:
             return (lowered,)
@@ -61,7 +63,7 @@ class Stems:
         taken off both after stemming and before.
         """
         if part.isascii() or part in self.stopwords:
-            return frozenset([unaccented(self.stem(part))])
+            return frozenset((unaccented(self.stem(part)),))
         spellings = {part, unaccented(part), unaccented(part.translate(_UMLAUTS))}
         return frozenset(unaccented(self._stem(s.removesuffix(APART))) for s in spellings)
 
@@ -84,9 +86,10 @@ def _pairs(part: str) -> list[str]:
 
 def _accents_agree(asked: str, part: str) -> bool:
     """Whether the first letters in which they differ are different letters."""
-    same = len(commonprefix([asked, part]))
-    first, second = asked[same : same + 1], part[same : same + 1]
-    return not (first and second and unaccented(first)[:1] == unaccented(second)[:1])
+    for first, second in zip(asked, part, strict=False):
+        if first != second:
+            return unaccented(first)[:1] != unaccented(second)[:1]
+    return True
 
 
 def _is_near(asked: str, part: str) -> bool:

@@ -11,6 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from collodb.search.stems import SYLLABIC, Stems
 from collodb.storage.session import Session
@@ -19,10 +20,12 @@ from collodb.text.spelling import unaccented
 AT_ONCE = 48
 """Words in one expression. With many more, RE2 leaves its fast automaton."""
 
-_WRITTEN = "aeiouylxtqkpcfs"
-"""The letters that a stemmer may put at the end of a stem, as in hop(ing) to hope."""
-_REWRITING = ("ar", "nl")
-"""Their stemmers take off prefixes and change inner vowels, so only the consonants are sure."""
+_WRITTEN = {"e": "i", "i": "y", "y": "i", "l": "u", "x": "s", "t": "d", "p": "b", "k": "g"}
+"""A letter that a stemmer may put at the end of a short stem, and the one that it replaces: hoping
+gives hope, skies sky, and chevaux cheval. A long stem may differ in its last two."""
+_DOUBLES = {"ae": "äæ", "oe": "öœ", "ue": "ü", "ss": "ß"}
+_REWRITING = ("ar", "fi", "nl")
+"""Their stemmers take off prefixes or change inner letters, so only the consonants are sure."""
 _UNSURE = re.compile("[aeiouyjfsvzاأإآءؤئويىة\\W\\d]")
 
 
@@ -47,23 +50,28 @@ def matches(
     ordered = sorted(terms)
     for start in range(0, len(ordered), AT_ONCE):
         some = ordered[start : start + AT_ONCE]
-        patterns = {p for term in some for p in _patterns(stems[term.language], term.part)}
-        words = _spelt(session, "|".join(sorted(patterns)), has_forms)
-        for language in {term.language for term in some}:
+        patterns = defaultdict(set)
+        for term in some:
+            patterns[term.language].update(_patterns(stems[term.language], term.part))
+        words = _spelt(session, _either(set().union(*patterns.values())), has_forms)
+        for language, own in patterns.items():
+            rows = words.filter(pc.match_substring_regex(words["word"], _either(own)))
             asked = [term for term in some if term.language == language]
-            found |= _matching(stems[language], asked, words)
+            found |= _matching(stems[language], asked, rows)
     return found
 
 
-def _matching(
-    stems: Stems, terms: Sequence[Term], words: list[tuple[int, str]]
-) -> dict[Term, list[Match]]:
+def _either(patterns: Iterable[str]) -> str:
+    return "(?i)" + "|".join(sorted(patterns))
+
+
+def _matching(stems: Stems, terms: Sequence[Term], words: pa.Table) -> dict[Term, list[Match]]:
     wanted = defaultdict(set)
     for term in terms:
         for key in (*stems.keys(term.part), unaccented(term.part)):
             wanted[key].add(term)
     found: dict[Term, list[Match]] = {term: [] for term in terms}
-    for number, word in words:
+    for number, word in zip(words["id"].to_pylist(), words["word"].to_pylist(), strict=True):
         asking = set()
         for part in stems.parts(word):
             near = (part.lower(),) if part.isascii() else (unaccented(part), *part[:2])
@@ -90,12 +98,12 @@ def respellings(session: Session, words: Iterable[str]) -> dict[str, list[str]]:
     return {word: found[key] for word, key in plain.items()}
 
 
-def _spelt(session: Session, pattern: str, has_forms: bool) -> list[tuple[int, str]]:
-    rows = session.table("search/words", pattern=f"(?i){pattern}")
+def _spelt(session: Session, pattern: str, has_forms: bool) -> pa.Table:
+    rows = session.table("search/words", pattern=pattern)
     if has_forms:
         forms = session.table("search/forms", spelt=rows)
         rows = pa.concat_tables([rows, forms])
-    return list(zip(rows["id"].to_pylist(), rows["word"].to_pylist(), strict=True))
+    return rows
 
 
 def _patterns(stems: Stems, part: str) -> Iterator[str]:
@@ -113,19 +121,24 @@ def _patterns(stems: Stems, part: str) -> Iterator[str]:
         if stems.language in _REWRITING:
             sure = _UNSURE.sub("", key[:-1]) or _UNSURE.sub("", key)
             yield ".*".join(map(loosely, sure[:6]))
+        elif len(key) > 5:
+            yield start + loosely(key[:-2][:8])
         else:
-            unsure = 2 if len(key) > 5 else len(key) > 1 and key[-1] in _WRITTEN
-            yield start + loosely(key[: len(key) - unsure][:8])
+            yield start + loosely(key)
+            if len(key) > 2 and key[-1] in _WRITTEN:
+                yield start + loosely(key[:-1] + _WRITTEN[key[-1]])
 
 
 def loosely(letters: str) -> str:
     """An expression for unaccented letters, which also takes them with accents, or ö as oe."""
-    pieces = []
+    pieces: list[str] = []
     for before, letter in zip(" " + letters, letters, strict=False):
         others = _accented().get(letter, "") + "y" * (letter == "i")
         piece = f"[{letter}{others}]" if letter.isalpha() else f"\\x{{{ord(letter):x}}}"
-        is_optional = before + letter in ("ae", "oe", "ue", "ss")
-        pieces.append(piece + ("?" if is_optional else "e?" if letter in "aou" else ""))
+        if single := _DOUBLES.get(before + letter):
+            pieces[-1] = f"(?:{pieces[-1]}{piece}|[{single}])"
+        else:
+            pieces.append(piece + "e?" * (letter in "aou"))
     return "".join(pieces)
 
 
