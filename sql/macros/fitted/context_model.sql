@@ -1,2 +1,11 @@
+-- Written by tests/benchmarks/fit_terms.py.
 create or replace macro _collodb.context_model(signals) as table
-select *, exp(0.5 * left_freedom + 0.55 * right_freedom) as wholeness from query_table(signals);
+select
+    *,
+    exp(
+        0.000::double
+        + 0.405 * left_freedom
+        + 0.510 * right_freedom
+        + 0.633 * link_freedom
+    ) as wholeness
+from query_table(signals);

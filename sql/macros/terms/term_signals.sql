@@ -30,6 +30,7 @@ longer as (
         concept,
         sum(freq) filter (is_glued and side = 'before') as led,
         sum(freq) filter (is_glued and side = 'after') as trailed,
+        sum(freq) filter (is_linked) as completed,
         max(freq) filter (is_glued) as commonest_glued,
         max(freq) filter (is_linked) as commonest_linked
     from (
@@ -50,7 +51,8 @@ select
     whole.*,
     if(stride = 1, docs, greatest(docs, least_docs)) as doc_freq,
     coalesce(ln((seen - coalesce(led, 0) + 0.3) / (seen + 0.6)), 0) as left_freedom,
-    coalesce(ln((seen - coalesce(trailed, 0) + 0.3) / (seen + 0.6)), 0) as right_freedom
+    coalesce(ln((seen - coalesce(trailed, 0) + 0.3) / (seen + 0.6)), 0) as right_freedom,
+    coalesce(ln((seen - coalesce(completed, 0) + 0.3) / (seen + 0.6)), 0) as link_freedom
 from query_table(concepts) as whole
 left join read using (concept)
 left join longer using (concept)

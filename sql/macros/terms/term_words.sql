@@ -76,7 +76,7 @@ select
     ln(least(length(bare_shown), 14)) as length,
     -- A list of words says nothing of stems.
     if(normalize = 'stem', 1.5, coalesce(familiarity, familiar, 0)) as familiarity,
-    (coalesce(role = 'numeral', false) or regexp_matches(rest, '^[\p{Latin}\p{Greek}]{1,2}$|[\d.]'))::int as odd,
+    (coalesce(role = 'numeral', false) or regexp_matches(rest, '^[\p{Latin}\p{Greek}]{1,2}$|[\d.]|''s$'))::int as odd,
     (language = 'en' and ends_with(bare_shown, 'ing'))::int as gerund,
     (language = 'en' and regexp_matches(bare_shown, '[^e]ed$|ly$'))::int as participle,
     coalesce((tagged - nouns) / (tagged + 0.5), 0) as no_noun,
