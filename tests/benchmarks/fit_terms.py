@@ -1,0 +1,307 @@
+"""Fit the models of sql/macros/fitted/, and score each gold set by a fit that left it out.
+
+Each model is log-linear in signals that the stored macros compute. Tags and closeness are fitted
+last, with the other weights fixed, so that an index without them loses nothing. Signals are kept
+in the work folder: delete its *.parquet files after changing one.
+"""
+
+import argparse
+import json
+import runpy
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import Stemmer
+
+import collodb
+from collodb.storage import statements
+from collodb.terms import corpus, embedding, passages
+
+WORDS = "linked genitive further_words first_nounness last_nounness finality odd gerund participle"
+TERM = [*WORDS.split(), "length", "familiarity", "commonness"]
+CONTEXT = ["left_freedom", "right_freedom", "link_freedom"]
+KEYPHRASE = [
+    *WORDS.split(),
+    *"single repeats single_repeats lateness spread freedom rarity recurs".split(),
+    *"burstiness length familiarity".split(),
+]
+TAGS = ["first_no_nominal", "last_no_nominal", "head_no_noun"]
+PIPELINES = {"en": "en_core_web_sm", "fr": "fr_core_news_sm"}
+ENCODER = "Xenova/all-MiniLM-L6-v2"
+LONGEST_TAGGED = 2_000_000
+"""Bytes of a set that is still annotated."""
+POOL = 30
+RIDGE = 0.002
+
+TERM_SIGNALS = """
+with spoken as (from _collodb.spoken_words('_collodb.words')),
+vocabulary as materialized (from _collodb.term_words(spoken)),
+grams as (from _collodb.every_gram(1)),
+shaped as materialized (from _collodb.term_forms(grams, vocabulary)),
+kept as materialized (from _collodb.concepts(shaped, grams, 1)),
+seen as materialized (from _collodb.sightings(kept, shaped)),
+best as (
+    from shaped where n > 1
+    qualify row_number() over (partition by concept order by freq desc, quality desc) = 1
+)
+select
+    whole.term, _collodb.variants(forms, whole.term) as variants,
+    ln(least(whole.freq, 2 * best.freq)) as count, left_freedom, right_freedom, link_freedom,
+    columns({})
+from (select * exclude (n, shape) from _collodb.term_signals(kept, seen)) as whole
+join best using (concept)
+order by whole.term
+"""
+KEYPHRASE_SIGNALS = """
+with grams as (from _collodb.counts(2))
+select doc_id as doc, term, columns({})
+from _collodb.keyphrase_signals(term_mentions, term_vocabulary, grams, $documents, $floor)
+where size < 1500 or freq > 1 or first_position < 400
+order by doc, term
+"""
+
+
+class Gold:
+    """One gold set: each candidate's signals, and whether it is right."""
+
+    def __init__(self, args, folder, tagged=False):
+        self.args, self.folder, self.task = args, folder, folder.parent.name
+        self.name, self.language = folder.name, "fr" if folder.name.endswith("_fr") else "en"
+        self.stem = args.work / f"{self.name}{'-tagged' * tagged}"
+        self.documents = args.scorer["rows"](folder / "docs.jsonl")
+        self.index = collodb.Index(f"{self.stem}.duckdb")
+        if not self.index.path.exists():
+            texts = [{"id": row["id"], "text": row["text"]} for row in self.documents]
+            self.index.add(texts, annotate=PIPELINES[self.language] if tagged else None)
+        self.rows = self._kept("signals", self._signals)
+        self.is_right = np.array(self._judged())
+        self.columns = {name: self.rows[name].to_numpy() for name in self.rows.column_names}
+
+    def _kept(self, name, compute):
+        if not (path := Path(f"{self.stem}-{name}.parquet")).exists():
+            pq.write_table(compute(), path)
+        return pq.read_table(path)
+
+    def _signals(self):
+        if self.task == "terms":
+            return self.index.query(TERM_SIGNALS.format(TERM + TAGS))
+        with self.index._reading() as session:
+            known = corpus.load(session)
+            (batch,) = passages.new(session, known, [row["text"] for row in self.documents], 1e12)
+            batch.load(session)
+            query = KEYPHRASE_SIGNALS.format(KEYPHRASE + TAGS)
+            return session.execute(query, documents=known.documents, floor=known.count_floor)
+
+    def _judged(self):
+        words, terms = self.args.scorer["words"], self.rows["term"].to_pylist()
+        if self.task == "terms":
+            lines = (self.folder / "terms.txt").read_text("utf-8").splitlines()
+            wanted = {tuple(words(line)) for line in lines}
+            forms = zip(terms, self.rows["variants"].to_pylist(), strict=True)
+            return [any(tuple(words(f)) in wanted for f in (term, *rest)) for term, rest in forms]
+        stems = Stemmer.Stemmer("french" if self.language == "fr" else "porter").stemWords
+        wanted = [{tuple(stems(words(p))) for p in row["keyphrases"]} for row in self.documents]
+        pairs = zip(self.rows["doc"].to_pylist(), terms, strict=True)
+        return [tuple(stems(words(term))) in wanted[doc] for doc, term in pairs]
+
+    def value(self, weights):
+        return self.signals(weights) @ np.array([*weights.values()])
+
+    def signals(self, names):
+        return np.array([self.columns[name] for name in names], float).reshape(-1, len(self.rows)).T
+
+    def first(self, values, count):
+        """The places of each document's `count` best rows, in order."""
+        docs = self.columns["doc"]
+        order = np.lexsort((-values, docs))
+        return order[np.arange(len(docs)) - docs.searchsorted(docs) < count]
+
+    def add_closeness(self, weights):
+        """For twice as many candidates as `--embed` reads, so that any fit's best are among them."""
+
+        def compute():
+            best = np.sort(self.first(self.value(weights), 3 * POOL // 2))
+            with self.index._reading() as session:
+                texts = [row["text"] for row in self.documents]
+                (batch,) = passages.new(session, corpus.load(session), texts, 1e12)
+                rows = self.rows.select(["doc", "term"]).take(best)
+                cosines = embedding.encoder(ENCODER).closeness(rows, batch)
+            return rows.append_column("closeness", pa.array(cosines))
+
+        known = {(row["doc"], row["term"]): row["closeness"] for row in self._kept("closeness", compute).to_pylist()}
+        keys = zip(self.columns["doc"].tolist(), self.columns["term"], strict=True)
+        self.columns["closeness"] = np.array([known.get(key, 0.0) for key in keys])
+
+    def score(self, values):
+        if self.task == "terms":
+            rows = self.rows.select(["term", "variants"]).take(np.argsort(-values, kind="stable")[:5000]).to_pylist()
+        else:
+            best = self.rows.select(["doc", "term"]).take(self.first(values, 10)).to_pylist()
+            rows = [{"doc_id": self.documents[row["doc"]]["id"], "term": row["term"]} for row in best]
+        answers = Path(f"{self.stem}.jsonl")
+        answers.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        scores = self.args.scorer[self.task](self.folder, answers)
+        return scores["r-precision" if self.task == "terms" else "f1@10"]
+
+
+def fit_logistic(sets, names, fixed=None):
+    """Weights for the log odds that a candidate is a term, with a constant for each set."""
+    x = np.vstack(
+        [
+            np.column_stack([gold.signals(names), np.tile(own, (len(gold.rows), 1))])
+            for gold, own in zip(sets, np.eye(len(sets)), strict=True)
+        ]
+    )
+    offset = np.concatenate([gold.value(fixed or {}) for gold in sets])
+    offset -= np.quantile(offset, 0.95)
+    y, weights = np.concatenate([gold.is_right for gold in sets]), np.zeros(x.shape[1])
+    ridge = np.diag([3.0] * len(names) + [0.0] * len(sets))
+    for _ in range(12):  # Newton's method
+        chance = 1 / (1 + np.exp(-x @ weights - offset))
+        curve = (x.T * (chance * (1 - chance))) @ x + ridge
+        weights += np.linalg.solve(curve, (y - chance) @ x - ridge @ weights)
+    return dict(zip(names, weights.tolist(), strict=False))
+
+
+def fit_softmax(sets, names, fixed=None, pool=None):
+    """Weights under which each document's right rows have the largest share of exp(value).
+
+    Each set counts alike. With a `pool`, only so many of the best under `fixed` compete.
+    """
+    signals, offsets, targets, lists = [], [], [], []
+    for nth, gold in enumerate(sets):
+        offset = gold.value(fixed or {})
+        own = np.sort(gold.first(offset, pool or len(offset)))
+        signals.append(gold.signals(names)[own])
+        offsets.append(offset[own])
+        targets.append(gold.is_right[own] / gold.is_right[own].sum() / len(sets))
+        lists.append(gold.columns["doc"][own] + 10**6 * nth)
+    x, offset, y, lists = map(np.concatenate, (signals, offsets, targets, lists))
+    _, starts, lists = np.unique(lists, return_index=True, return_inverse=True)
+    mass, weights = np.bincount(lists, y), np.zeros(len(names))
+    for step in (0.3, 0.5, 0.7, 1, 1, 1, 1):
+        share = np.exp(x @ weights + offset)
+        share /= np.bincount(lists, share)[lists]
+        means, expected = np.add.reduceat(x * share[:, None], starts), share * mass[lists]
+        curve = (x.T * expected) @ x - (means.T * mass) @ means + RIDGE * np.eye(len(names))
+        weights += step * np.linalg.solve(curve, (y - expected) @ x - RIDGE * weights)
+    return dict(zip(names, weights.tolist(), strict=True))
+
+
+def fit_terms(plain, tagged):
+    """Weights in units of ln(count), and the constant at which one candidate in 200 has quality 1."""
+    weights = fit_logistic(plain, ["count", *TERM, *CONTEXT])
+    if tagged:
+        weights |= fit_logistic(tagged, TAGS, weights)
+    weights = {name: weight / weights["count"] for name, weight in weights.items()}
+    words = {name: weights[name] for name in TERM + TAGS if name in weights}
+    constant = -np.quantile(np.concatenate([gold.value(words) for gold in plain]), 0.995)
+    return words, constant, {name: weights[name] for name in CONTEXT}
+
+
+def term_values(gold, words, constant, context):
+    return gold.columns["count"] + np.minimum(gold.value(words) + constant, 0) + gold.value(context)
+
+
+def fit_keyphrases(plain, tagged, embedded):
+    weights = fit_softmax(plain, KEYPHRASE)
+    if tagged:
+        weights |= fit_softmax(tagged, TAGS, weights, 60)
+    closeness = fit_softmax(embedded, ["closeness"], weights, POOL) if embedded else {}
+    return weights, closeness
+
+
+def embedded_values(gold, weights, closeness):
+    values = gold.value(weights)
+    best = gold.first(values, POOL)
+    values[best] += gold.value(closeness)[best] + 100
+    return values
+
+
+def write(name, column, weights, constant=0.0):
+    lines = [f"{weight:+.3f} * {signal}" for signal, weight in weights.items()]
+    body = "\n".join(f"        {line[0]} {line[1:]}" for line in lines)
+    (statements.FOLDER / "macros/fitted" / f"{name}.sql").write_text(
+        "-- Written by tests/benchmarks/fit_terms.py.\n"
+        f"create or replace macro _collodb.{name}(signals) as table\n"
+        f"select\n    *,\n    exp(\n        {constant:.3f}::double\n{body}\n    ) as {column}\n"
+        "from query_table(signals);\n"
+    )
+
+
+def report(title, table):
+    names = list(dict.fromkeys(name for row in table.values() for name in row))
+    print(f"\n| {title} | " + " | ".join(names) + " |\n" + "|---" * (len(names) + 1) + "|")
+    whole = [name for name in names if all(name in row for row in table.values())]
+    table["mean"] = {name: fmean(row[name] for row in table.values()) for name in whole}
+    for label, row in table.items():
+        cells = (f"{row[name]:.3f}" if name in row else "" for name in names)
+        print(f"| {label} | " + " | ".join(cells) + " |", flush=True)
+
+
+def load(args, task):
+    folders = sorted((args.shared / "data" / task).iterdir())
+    small = [f for f in folders if (f / "docs.jsonl").stat().st_size < LONGEST_TAGGED]
+    return [Gold(args, f) for f in folders], [Gold(args, f, True) for f in small if args.tags]
+
+
+def terms(args):
+    plain, tagged = load(args, "terms")
+    table = {gold.name: {} for gold in plain}
+    for domain in {gold.name.split("_")[0] for gold in plain}:
+        model = fit_terms(*([g for g in sets if domain not in g.name] for sets in (plain, tagged)))
+        for column, sets in (("left out", plain), ("with tags", tagged)):
+            for gold in (g for g in sets if domain in g.name):
+                table[gold.name][column] = gold.score(term_values(gold, *model))
+    report("terms: R-precision", table)
+    if args.write:
+        words, constant, context = fit_terms(plain, tagged)
+        write("term_model", "quality", words, constant)
+        write("context_model", "wholeness", context)
+
+
+def keyphrases(args):
+    plain, tagged = load(args, "keyphrases")
+    embedded = [gold for gold in plain if gold.language == "en" and args.embed]
+    for gold in embedded:
+        gold.add_closeness(fit_keyphrases(plain, [], [])[0])
+    table = {}
+    for gold in plain:
+        others = ([g for g in sets if g.name != gold.name] for sets in (plain, tagged, embedded))
+        weights, closeness = fit_keyphrases(*others)
+        row = table[gold.name] = {"left out": gold.score(gold.value(weights))}
+        if gold in embedded:
+            row["--embed"] = gold.score(embedded_values(gold, weights, closeness))
+        for twin in (g for g in tagged if g.name == gold.name):
+            row["with tags"] = twin.score(twin.value(weights))
+            if gold in embedded:
+                twin._kept = gold._kept
+                twin.add_closeness(weights)
+                row["both"] = twin.score(embedded_values(twin, weights, closeness))
+    weights, closeness = fit_keyphrases(plain, tagged, embedded)
+    for gold in plain:
+        table[gold.name]["in the fit"] = gold.score(gold.value(weights))
+    report("keyphrases: F1@10", table)
+    if args.write:
+        write("keyphrase_model", "weight", weights)
+        if closeness:
+            write("embedding_model", "boost", closeness)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder with data/ and tools/")
+    parser.add_argument("work", type=Path, help="a folder for indexes and signals")
+    parser.add_argument("--only", choices=("terms", "keyphrases"))
+    parser.add_argument("--tags", action="store_true", help="also fit and score with spaCy's tags")
+    parser.add_argument("--embed", action="store_true", help=f"and with {ENCODER}")
+    parser.add_argument("--write", action="store_true", help="save the fit on all sets")
+    args = parser.parse_args()
+    args.scorer = runpy.run_path(str(args.shared / "tools/score.py"))
+    args.work.mkdir(parents=True, exist_ok=True)
+    for task in (terms, keyphrases):
+        if args.only in (None, task.__name__):
+            task(args)
