@@ -55,7 +55,10 @@ class Passages:
         used = pa.table(
             {"language": coded.dictionary.take(pairs >> 32), "id": pairs.astype(np.int32)}
         )
-        session.run("terms/mentions", given=self.sentences, used=used, unseen=self.unseen)
+        ids = pairs.astype(np.int32)
+        is_used = np.bincount(ids, minlength=ids.max() + 2) > 0
+        mask = {"is_used": np.packbits(is_used).tobytes(), "beyond": len(is_used) - 1}
+        session.run("terms/mentions", given=self.sentences, used=used, unseen=self.unseen, **mask)
 
 
 def stored(session: Session, corpus: Corpus, documents: str) -> Iterator[Passages]:

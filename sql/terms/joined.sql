@@ -1,24 +1,30 @@
 -- The concepts that hold together well enough to be joined, best first. One is left out if a longer
 -- phrase of content words occurs as often.
-with longer as materialized (
-    from _collodb.counts($min_freq) where n > 2
+with shorter as materialized (
+    select concept, w1 as v1, w2 as v2, w3 as v3, w4 as v4, freq
+    from term_forms
+    where n between 2 and 4 and not is_elided and freq >= $min_freq
 ),
 
-content as (
-    select id from _collodb.words where listed_in is null and not is_number and id = bare
-),
-
-parts as (
-    select w2 as w1, w3 as w2, w4 as w3, w5 as w4, freq from longer where w1 in (from content)
-    union all
-    select w1, w2, if(n > 3, w3, 0), if(n > 4, w4, 0), freq
-    from longer
-    where case n when 3 then w3 when 4 then w4 else w5 end in (from content)
+-- Whatever now occurs `min_freq` times did so at the last merge, or has changed since.
+wider as materialized (
+    select n, w1, w2, w3, w4, w5, concept, shorter.freq as own_freq, neighbour
+    from (
+        select *, w1 as neighbour, w2 as v1, w3 as v2, w4 as v3, w5 as v4
+        from _collodb.parts() where n > 2 and (run > 0 or freq >= $min_freq)
+        union all
+        select *, case n when 3 then w3 when 4 then w4 else w5 end, w1, w2, if(n > 3, w3, 0), if(n > 4, w4, 0)
+        from _collodb.parts() where n > 2 and (run > 0 or freq >= $min_freq)
+    ) as parts
+    join shorter using (v1, v2, v3, v4)
 ),
 
 fragments as (
-    select concept, freq from term_forms semi join parts using (w1, w2, w3, w4, freq)
-    where w5 = 0 and not is_elided
+    select concept, freq
+    from _collodb.counts_of(wider, $min_freq)
+    join wider using (n, w1, w2, w3, w4, w5)
+    where freq = own_freq
+        and neighbour in (select id from _collodb.words where listed_in is null and not is_number and id = bare)
 )
 
 select list_prepend(term, _collodb.variants(forms, term)) as forms

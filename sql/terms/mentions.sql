@@ -4,7 +4,8 @@ with spoken as (
     select language, null as own_freq, words.*, null::double as familiarity
     from _collodb.words
     join used using (id)
-    where freq > 0
+    -- Unlike the join, this test reaches the scan, which then leaves the other words unread.
+    where get_bit($is_used::blob::bit, least(id, $beyond)) = 1 and freq > 0
     union all by name
     select
         * exclude (is_listed), 0 as freq,

@@ -3,20 +3,26 @@
 -- `promise` is at most twice the `freq` × `quality` of some form, so the best concepts have a frequent form.
 create or replace macro _collodb.concepts(forms, grams, min_freq) as table
 with wanted as (
-    select concept from query_table(forms)
-    group by concept
-    having max(n) > 1 and (sum(freq) >= min_freq or bool_or(is_allowed))
+    select concept, term, sum(freq)::bigint as term_freq
+    from query_table(forms)
+    where concept in (
+        select concept from query_table(forms)
+        group by concept
+        having max(n) > 1 and (sum(freq) >= min_freq or bool_or(is_allowed))
+    )
+    group by concept, term
 ),
 
 tabled as (
     select
         own.*,
-        sum(own.freq) over (partition by concept, term) as term_freq,
+        term_freq,
         -- A count with its key in the high bits, so that a distinct sum takes each key once.
         hash(first_id, prefix.w2, prefix.w3, prefix.w4, own.n)::hugeint << 40
             | coalesce(prefix.freq, pool_freq) as keyed_left,
         last_id::hugeint << 40 | last_freq as keyed_right
-    from (from query_table(forms) semi join wanted using (concept)) as own
+    from query_table(forms) as own
+    join wanted using (concept, term)
     left join (from query_table(grams) where n > 1) as prefix
         on prefix.w1 = own.w1 and prefix.w2 = own.w2 and prefix.n = own.n - 1
         and prefix.w3 = if(own.n > 3, own.w3, 0) and prefix.w4 = if(own.n > 4, own.w4, 0)

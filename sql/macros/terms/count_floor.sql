@@ -1,2 +1,2 @@
 -- The count from which a phrase is known to a corpus of so many words.
-create or replace macro _collodb.count_floor(tokens) as greatest(tokens // 5000000, 2);
+create or replace macro _collodb.count_floor(tokens) as greatest(tokens // 1000000, 2);

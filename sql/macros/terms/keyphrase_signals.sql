@@ -17,20 +17,26 @@ with counted as (
 
 merged as (
     select
-        *,
-        list(term) over alike as forms,
-        sum(own) over alike::bigint as freq,
-        sum(own_free) over alike::bigint as free,
-        min(own_first) over alike as first_position,
-        max(own_last) over alike as last_position,
-        max(greatest(if(n = 1, pool_freq, gram_freq), 1)) over alike as corpus_freq,
-        max(greatest(if(n = 1, pool_doc_freq, gram_doc_freq), 1)) over alike as doc_freq
+        doc_id,
+        concept,
+        list(term) as forms,
+        sum(own)::bigint as freq,
+        sum(own_free)::bigint as free,
+        min(own_first) as first_position,
+        max(own_last) as last_position,
+        max(greatest(if(n = 1, pool_freq, gram_freq), 1)) as corpus_freq,
+        max(greatest(if(n = 1, pool_doc_freq, gram_doc_freq), 1)) as doc_freq,
+        -- The commonest form stands for all, or else the earliest.
+        unnest(arg_min(
+            struct_pack(
+                term, size, n, first_bare, w2, w3, w4, w5, single, linked, genitive, further_words,
+                first_nounness, last_nounness, finality, burstiness, length, familiarity, odd, gerund,
+                participle, first_no_nominal, last_no_nominal, head_no_noun
+            ),
+            own_first - own * size
+        ))
     from _collodb.candidates(counted, vocabulary)
-    window alike as (
-        partition by doc_id, concept order by own desc, own_first
-        rows between unbounded preceding and unbounded following
-    )
-    qualify row_number() over alike = 1
+    group by doc_id, concept
 )
 
 select

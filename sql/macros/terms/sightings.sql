@@ -9,10 +9,19 @@ with sought as materialized (
     join query_table(concepts) as whole using (concept)
 ),
 
+anchors as (
+    select rarer_id as word, min(stride) as stride from sought where stride < 64 group by all
+),
+
+-- So thin a sample is quicker to read whole than to narrow by the postings of frequent words.
 chosen as materialized (
-    select distinct doc, hash(doc_id) as lot
+    select doc, hash(doc_id) as lot
+    from _collodb.documents
+    where lot % (select min(stride) from sought where stride >= 64) = 0
+    union
+    select doc, hash(doc_id) as lot
     from _collodb.postings_runs
-    join (select rarer_id as word, min(stride) as stride from sought group by all) using (word)
+    join anchors using (word)
     join _collodb.documents using (doc)
     where lot % stride = 0
 ),

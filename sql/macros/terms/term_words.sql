@@ -14,21 +14,22 @@ with parted as materialized (
 ),
 
 guesses as materialized (
-    select language, id, tail[:-length(plural) - 1] || single as singular
+    select language, id, freq, tail[:-length(plural) - 1] || single as singular
     from parted join _collodb.plurals using (language)
     where ends_with(tail, plural) and length(singular) > 2
 ),
 
--- The longest that exists: "planes" is of "plane", though there is a "plan".
+-- The longest that exists: "planes" is of "plane", though there is a "plan". A far rarer one is a typo.
 singulars as (
     select language, id, arg_max(singular, (length(singular), singular)) as singular
     from guesses
-    where singular in (
-        select word from _collodb.words
+    join (
+        select word as singular, freq as singular_freq from _collodb.words
         where freq > 0 and listed_in is null and word in (select singular from guesses)
         union all
-        select tail from parted where familiarity is not null and listed_in is null
-    )
+        select tail, 1 from parted where familiarity is not null and listed_in is null
+    ) using (singular)
+    where 200 * singular_freq >= freq
     group by all
 ),
 
