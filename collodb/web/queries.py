@@ -1,8 +1,11 @@
 """What the explorer's links ask for: the pattern whose lines a row has counted."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+MOST_TOKENS = 40
+"""What a pattern may hold."""
 
 
 def is_pattern(query: str) -> bool:
@@ -11,9 +14,15 @@ def is_pattern(query: str) -> bool:
 
 def spellings(row: Mapping[str, Any]) -> str:
     """A term in all its forms."""
-    forms = [form.split() for form in (row["term"], *(row.get("variants") or ()))]
-    if len(forms) == 1 or sum(map(len, forms)) > 40:
-        return str(row["term"])
+    return any_of([row["term"], *row["variants"]])
+
+
+def any_of(phrases: Sequence[str]) -> str:
+    forms = [phrase.split() for phrase in phrases]
+    if len(forms) < 2:
+        return "".join(phrases)
+    while sum(map(len, forms)) > MOST_TOKENS and len(forms) > 1:
+        forms.pop()
     if all(len(form) == 1 for form in forms):
         return "|".join(word for (word,) in forms)
     return " | ".join(f"({' '.join(map(_exactly, form))})" for form in forms)
@@ -23,10 +32,19 @@ def _exactly(word: str) -> str:
     return f'"{word}"' if re.fullmatch(r"[\w'-]+", word) else f'"{word}"%l'
 
 
-def words(query: str) -> dict[str, Any]:
-    """A search's words and quoted phrases, as if they were the forms of one term."""
-    found = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\w{3,})', query)]
-    return {"term": found[0] if found else "", "variants": found[1:8]}
+def words(query: str) -> list[str]:
+    """A search's quoted phrases, and its words but the shortest."""
+    found = re.findall(r'"([^"]+)"|(\w[\w-]{3,}|[^\W\0-\u07ff]+|[A-Z]{2,})', query)
+    return [phrase or word for phrase, word in found]
+
+
+def as_terms(phrases: Sequence[str]) -> list[dict[str, str]]:
+    return [{"term": phrase} for phrase in phrases if phrase.strip()]
+
+
+def keyphrases_for(text: str) -> int:
+    """A short text has few phrases that deserve the name."""
+    return min(5 + len(text) // 300, 15)
 
 
 def lines_of(row: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
