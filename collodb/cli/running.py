@@ -78,7 +78,8 @@ def _run(operation: Operation, index: Index, given: dict[str, Any]) -> None:
             say(operation.done.format(megabytes=index.path.stat().st_size / 1e6))
         if format in ("json", "jsonl"):
             written = {"files": [output]} if output else {}
-            _print_json({"commit": index.query(rows.COMMIT)[0][0].as_py(), **written})
+            commit = index.query("select max(commit) from commits")[0][0].as_py()
+            _print_json({"commit": commit, **written})
 
 
 def _values(operation: Operation, given: dict[str, Any]) -> dict[str, Any]:
@@ -129,10 +130,6 @@ def _report(summary: Any, format: str | None) -> None:
             stream.write((harmless(text) if stream.isatty() else text).encode())
     for message in getattr(summary, "bad", ()):
         say(f"Left out: {message}")
-    if hasattr(summary, "files"):
-        summary = (
-            f"Wrote {', '.join(map(str, summary.files)) or 'it'} as of commit {summary.commit}."
-        )
     say(summary)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from collodb.cli.messages import harmless
+from collodb.export.rows import values
 
 RIGHT_ALIGNED = ("left",)
 """Text columns that lean on the next one, as in a concordance."""
@@ -33,7 +34,7 @@ def lines(rows: pa.Table, hide: tuple[str, ...] = (), sideways: bool = False) ->
         elif name in PHRASES and pa.types.is_string(column.type):
             cells = (_cell(_readable(text)) for text in column.to_pylist())
         else:
-            cells = map(_cell, column.to_pylist())
+            cells = map(_cell, values(column))
         columns.append([_cell(name), *cells])
         kind = column.type
         numeric = (
@@ -76,6 +77,8 @@ def _cell(value: Any) -> str:
     if isinstance(value, float | Decimal) and not (isinstance(value, Decimal) and value % 1 == 0):
         number = float(value)
         return f"{number:.2f}" if abs(number) >= 1 or not number else f"{number:.3g}"
+    if isinstance(value, dict) and set(value) == {"value", "documents"}:
+        return f"{_cell(value['value'])} ({value['documents']})"
     if isinstance(value, list):
         return ", ".join(map(_cell, value))
     return harmless(str(value)).replace("\n", "\\n").replace("\t", "\\t")

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-import stat
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +12,9 @@ from collodb.errors import UsageError
 PathLike = str | os.PathLike[str]
 
 
-def guard(output: PathLike, index_path: Path, inputs: Iterable[PathLike] = (), wait: float = 60) -> None:
+def guard(
+    output: PathLike, index_path: Path, inputs: Iterable[PathLike] = (), wait: float = 60
+) -> None:
     """Refuse to write over an index, a source of this one, the file on stdin, or `inputs`."""
     target = Path(output).expanduser().resolve()
     linked = target.exists() and index_path.exists() and target.samefile(index_path)
@@ -51,13 +53,16 @@ def _is_database(path: Path) -> bool:
 def replacing(output: PathLike) -> Iterator[Path]:
     """A path to write to, with the same suffix, which takes the place of `output` at the end."""
     named = Path(output).expanduser()
-    if named.exists() and not stat.S_ISREG(named.stat().st_mode):
+    if named.exists() and not named.is_file():
         yield named  # a pipe or a device
         return
     target = named.resolve()
     if not target.parent.is_dir():
         raise UsageError(f"There is no folder {target.parent}. Make it, or change --output.")
-    draft = target.with_name(f".collodb-{os.urandom(6).hex()}{named.suffix}")
+    prefix = f".collodb-{zlib.crc32(os.fsencode(target.name)):08x}-"
+    for stale in target.parent.glob(f"{prefix}*"):  # left by a run that was killed
+        stale.unlink(missing_ok=True)
+    draft = target.with_name(f"{prefix}{os.urandom(4).hex()}{named.suffix}")
     try:
         yield draft
         if target.exists():

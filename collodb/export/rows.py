@@ -5,19 +5,21 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from collodb.errors import QueryError
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
-COMMIT = "select max(commit) from commits"
-
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
-_BATCH = 10_000
+_BATCH = 2_000
 
 
 def as_json(value: object) -> bytes:
@@ -29,15 +31,47 @@ def _plain(value: object) -> object:
     return orjson.Fragment(str(value)) if isinstance(value, Decimal) else str(value)
 
 
-def _jsonl(table: pa.Table) -> Iterator[bytes]:
+def records(table: pa.Table) -> Iterator[list[dict[str, Any]]]:
+    """The rows, in batches: other threads cannot run while Arrow converts one."""
+    table = table.rename_columns(_distinct(table.column_names))
     for batch in table.to_batches(_BATCH):
-        yield b"".join(as_json(row) + b"\n" for row in batch.to_pylist())
+        with _converting():
+            rows = batch.to_pylist()
+        if rows:
+            yield rows
+
+
+def values(column: pa.Array | pa.ChunkedArray) -> list[Any]:
+    with _converting():
+        return column.to_pylist()
+
+
+@contextmanager
+def _converting() -> Iterator[None]:
+    try:
+        yield
+    except (OverflowError, ValueError, KeyError) as error:
+        raise QueryError(f"Cannot print a value: {error}. Cast its column to varchar.") from error
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """SQL may give two columns one name, which an object cannot hold."""
+    found: dict[str, None] = {}
+    for name in names:
+        spellings = chain([name], (f"{name}_{nth}" for nth in count(1)))
+        found[next(spelling for spelling in spellings if spelling not in found)] = None
+    return list(found)
+
+
+def _jsonl(table: pa.Table) -> Iterator[bytes]:
+    for batch in records(table):
+        yield b"".join(as_json(row) + b"\n" for row in batch)
 
 
 def _json(table: pa.Table) -> Iterator[bytes]:
     yield b"["
-    for place, batch in enumerate(batch for batch in table.to_batches(_BATCH) if len(batch)):
-        yield b"," * (place > 0) + b",".join(b"\n" + as_json(row) for row in batch.to_pylist())
+    for place, batch in enumerate(records(table)):
+        yield b"," * (place > 0) + b",".join(b"\n" + as_json(row) for row in batch)
     yield b"\n]\n"
 
 
@@ -56,7 +90,7 @@ def _delimited(delimiter: str, table: pa.Table) -> Iterator[bytes]:
 
     yield (delimiter.join(map(cell, table.column_names)) + "\n").encode()
     for batch in table.to_batches(_BATCH):
-        cells = zip(*(map(cell, column.to_pylist()) for column in batch.columns), strict=True)
+        cells = zip(*(map(cell, values(column)) for column in batch.columns), strict=True)
         yield "".join((delimiter.join(row) or '""') + "\n" for row in cells).encode()
 
 

@@ -11,7 +11,7 @@ import xlsxwriter
 from rich.cells import cell_len
 
 from collodb.errors import UsageError
-from collodb.export.rows import as_json
+from collodb.export.rows import as_json, values
 
 _MOST_ROWS, _MOST_CHARACTERS = (1 << 20) - 1, 32_767
 _WIDEST = 70
@@ -26,7 +26,7 @@ def workbook(table: pa.Table) -> bytes:
         sheet = book.add_worksheet()
         heading = book.add_format({"bold": True, "bottom": 1, "bg_color": "#EEF1F5"})
         for place, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True)):
-            cells = [_cell(value) for value in column.to_pylist()]
+            cells = [_cell(value) for value in values(column)]
             texts = [cell for cell in cells if isinstance(cell, str)]
             _require_room(name, texts)
             longest = max(map(cell_len, texts[:1000]), default=8)

@@ -1,6 +1,5 @@
 """`/api/VERB`: an operation's arguments in, and its rows or its summary out."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import asdict, is_dataclass
 from typing import Any
@@ -68,9 +67,8 @@ async def _answer(request: Request, name: str) -> Response:
         }
         if answer.notices:
             headers["collodb-notices"] = ascii(" ".join(answer.notices)[:1000])[1:-1].strip()
-        content = io.BytesIO()
-        content.writelines(rows.FORMATS[format](answer.result))
-        return Response(content.getvalue(), headers=headers, media_type=MEDIA[format])
+        content = b"".join(rows.FORMATS[format](answer.result))
+        return Response(content, headers=headers, media_type=MEDIA[format])
 
     return await visit.attend(work)
 
@@ -99,7 +97,7 @@ def _json(answer: Answer) -> Response:
     result: Any = answer.result
     content: dict[str, Any]
     if isinstance(result, pa.Table):
-        content = {"rows": result.to_pylist()}
+        content = {"rows": orjson.Fragment(b"".join(rows.FORMATS["json"](result)).rstrip())}
     elif is_dataclass(result) and not isinstance(result, type):
         content = asdict(result)
     else:

@@ -17,7 +17,8 @@ def offered(operation: Operation) -> dict[str, Parameter]:
     return {
         name: parameter
         for name, parameter in operation.parameters.items()
-        if not parameter.option.local and (parameter.takes_strings or not parameter.is_path)
+        if not parameter.option.local
+        and (parameter.takes_strings or parameter.takes_data or not parameter.is_path)
     }
 
 
@@ -50,13 +51,16 @@ def arguments(operation: Operation, values: Mapping[str, Any]) -> dict[str, Any]
 def _argument(parameter: Parameter, value: Any) -> Any:
     if parameter.is_path:
         # A text by itself would be read as the name of a file.
-        if not isinstance(value, list):
-            raise RefusalError(
-                403,
-                f"A request cannot name a file on the server. Send {parameter.name} as a list "
-                f'in JSON: {{"{parameter.name}": ["one", "two"]}}.',
-            )
-    elif parameter.takes_data:
+        if isinstance(value, list):
+            return [_scalar(parameter, item) for item in value]
+        if isinstance(value, dict) and parameter.takes_data:
+            return {key: _scalar(parameter, item) for key, item in value.items()}
+        raise RefusalError(
+            403,
+            f"A request cannot name a file on the server. Send {parameter.name} itself, as JSON: "
+            f'{{"{parameter.name}": ["one", "two"]}}.',
+        )
+    if parameter.takes_data:
         return [value] if parameter.repeats and not isinstance(value, list | dict) else value
     if isinstance(value, list) and (parameter.repeats or parameter.takes_strings):
         return [_scalar(parameter, item) for item in value]

@@ -37,6 +37,7 @@ templates.filters |= {
     "figure": wording.figure,
     "label": wording.label,
     "meaning": wording.meaning,
+    "unflagged": wording.unflagged,
     "counted": wording.counted,
     "readable": readable,
     "column": filters.column,

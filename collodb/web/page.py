@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from collodb.errors import CollodbError
+from collodb.export.rows import records
 from collodb.index.operations import Parameter
 from collodb.web import arguments, filters
 from collodb.web.fields import LISTED
@@ -96,11 +97,9 @@ class Page:
         values = {key: value for key, value in values.items() if value is not None}
         try:
             answer = self._visit.ask(name, values)
+            rows = [row for batch in records(answer.result) for row in batch]
         except CollodbError as error:
             return Panel(name, values, error=str(error))
-        table = answer.result
         command = arguments.command(operation, self.db.name, answer.values)
-        rows = table.to_pylist()
-        return Panel(
-            name, answer.values, command, table.column_names, rows, answer.hits, answer.notices
-        )
+        columns = list(rows[0]) if rows else []
+        return Panel(name, answer.values, command, columns, rows, answer.hits, answer.notices)

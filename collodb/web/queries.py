@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-MOST_TOKENS = 40
-"""What a pattern may hold."""
+from collodb.query.cql import MAX_TOKENS
 
 
 def is_pattern(query: str) -> bool:
@@ -21,7 +20,7 @@ def any_of(phrases: Sequence[str]) -> str:
     forms = [phrase.split() for phrase in phrases]
     if len(forms) < 2:
         return "".join(phrases)
-    while sum(map(len, forms)) > MOST_TOKENS and len(forms) > 1:
+    while sum(map(len, forms)) > MAX_TOKENS and len(forms) > 1:
         forms.pop()
     if all(len(form) == 1 for form in forms):
         return "|".join(word for (word,) in forms)

@@ -108,9 +108,8 @@ class Visit:
                 raise RefusalError(405, "This changes the index, so send it by POST.")
         if not index.path.exists() and operation.name not in ("add", "ingest"):
             raise RefusalError(404, "There is no index yet. Add some documents first.")
-        if "limit" in values and not -1 < values["limit"] - 1 < limits.rows:
-            # One row more than is allowed shows that there are too many.
-            trusted["limit"] = limits.rows + 1 if values["limit"] >= 0 else values["limit"]
+        if values.get("limit") == 0 or values.get("limit", 0) > limits.rows:
+            trusted["limit"] = limits.rows + 1  # enough to show that there are too many
         # Adding takes as long as its upload is large, but a condition could go on for ever.
         seconds = None if writes and "where" not in values else limits.seconds or None
         guard = self._guard = Confinement(seconds, limits.rows, limits.memory_mb * 10**6)
@@ -145,8 +144,10 @@ class Visit:
         raise failure
 
     async def _watch(self) -> None:
-        while (await self.request.receive())["type"] != "http.disconnect":
-            pass
-        self._is_abandoned = True
-        if self._guard:
-            self._guard.cancel()
+        try:
+            while (await self.request.receive())["type"] != "http.disconnect":
+                pass
+        finally:  # also when the server is stopping
+            self._is_abandoned = True
+            if self._guard:
+                self._guard.cancel()

@@ -1,6 +1,7 @@
 """Columns and numbers as the explorer says them."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
@@ -40,6 +41,16 @@ _COLUMNS = MEASURES | {
     "mean_offset": ("Position", "Its mean distance in words: before if negative, else after."),
     "dp": ("Dispersion", "0 is spread evenly over the documents, and 1 is confined to a few."),
 }
+_CONTROLS = {
+    "--min-freq": "the least count",
+    "--all-words": "“Keep stop words”",
+    "--where": "the filter",
+    "--near": "“Near the word”",
+    "--word": "“With the word”",
+    "--pos": "“Parts of speech”",
+    "--relation": "“Relation”",
+    "--window": "“Up to words apart”",
+}
 _LANGUAGES = {
     "ar": "Arabic", "da": "Danish", "de": "German", "en": "English", "es": "Spanish",
     "fi": "Finnish", "fr": "French", "he": "Hebrew", "hi": "Hindi", "it": "Italian",
@@ -55,6 +66,18 @@ def label(column: str) -> str:
 
 def meaning(column: str) -> str:
     return _COLUMNS[column][1] if column in _COLUMNS else ""
+
+
+def unflagged(message: str) -> str:
+    """A command's message, with the names that its options have on the pages."""
+    return re.sub(r"--[a-z-]+", lambda flag: _CONTROLS.get(flag[0], flag[0]), message)
+
+
+def relation(name: str, word: str) -> str:
+    """The point of view is the word's: "... of" is "… of peace"."""
+    if name.startswith("..."):
+        return f"…{name[3:]} {word}"
+    return f"{word} {name[:-3]}…" if name.endswith("...") else name
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from collodb.cli.table import p_value
+from collodb.export import outputs
 
 NASTY = ["=1+1", 'it\'s "x", y', "[bold]a[/bold]", "\x1b[2Jgone", "line\nbreak", "007"]
 
@@ -139,6 +140,13 @@ def test_a_failed_write_leaves_the_old_file(built, tmp_path):
     )
     assert done.returncode == 1 and done.stderr.startswith(b"Error: ")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_next_write_clears_a_killed_one(cli, built, tmp_path):
+    abandoned = outputs.replacing(output := tmp_path / "top.csv")
+    abandoned.__enter__().write_text("half")
+    cli("top", built.path, "-o", output)
+    assert list(tmp_path.iterdir()) == [output]
 
 
 def test_a_workbook_is_fit_to_read(cli, built, tmp_path):

@@ -102,4 +102,4 @@ def test_every_option_that_names_a_file_or_a_model_is_kept_from_requests():
     for operation in operations("http").values():
         for name, parameter in arguments.offered(operation).items():
             if parameter.option.metavar in ("FILE", "PATH", "MODEL", "URL", "ADDRESS", "OTHER"):
-                assert parameter.is_path and parameter.takes_strings, (operation.name, name)
+                assert parameter.is_path, (operation.name, name)

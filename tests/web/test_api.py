@@ -58,12 +58,29 @@ def test_formats(client, corpus):
     assert sheet["A2"].value == wanted["ngram"][0].as_py()
 
 
+@pytest.mark.parametrize("format", ["json", "csv", "xlsx"])
+def test_any_value_of_sql_is_given_or_refused(client, format):
+    def run(values):
+        return client.get("/api/query", params={"sql": f"select {values}", "format": format})
+
+    found = run(
+        "1 as a, 2 as a, 'nan'::double, 1e30::hugeint, interval 1 day, 'a'::blob, uuid(), now(), "
+        "map([1], [2]), {'a': [1.5]}, time '12:00', date '1066-10-14', 'x'::enum('x'), [[1]]"
+    )
+    assert found.status_code == 200
+    assert format != "json" or list(found.json()["rows"][0].items())[:2] == [("a", 1), ("a_1", 2)]
+    assert "varchar" in run("date '12000-01-01'").json()["error"]
+
+
 def test_batches_and_lists(client, corpus):
     texts = ["The stock market fell.", "Red wine is red wine."]
     found = client.post("/api/keyphrases", json={"text": texts}).json()["rows"]
     assert found == corpus.keyphrases(text=texts).to_pylist()
     found = client.post("/api/top", json={"extra_stopwords": ["market"]}).json()["rows"]
     assert found == corpus.top(extra_stopwords=["market"]).to_pylist() != corpus.top().to_pylist()
+    queries = {"q1": "red wine", "q2": "stock"}
+    found = client.post("/api/search", json={"queries": queries, "limit": 2}).json()["rows"]
+    assert found == corpus.search(queries=queries, limit=2).to_pylist()
     tagged = client.post("/api/tag", json={"text": texts, "phrases": ["red wine"]}).json()["rows"]
     assert [row["text"] for row in tagged] == list(corpus.tag(texts, phrases=["red wine"]))
 
