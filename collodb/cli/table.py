@@ -32,7 +32,7 @@ def lines(rows: pa.Table, hide: tuple[str, ...] = (), sideways: bool = False) ->
         if f"log10_{name}" in names:
             cells = map(p_value, rows[f"log10_{name}"].to_pylist())
         elif name in PHRASES and pa.types.is_string(column.type):
-            cells = (_cell(_readable(text)) for text in column.to_pylist())
+            cells = map(_cell, map(_readable, column.to_pylist()))
         else:
             cells = map(_cell, values(column))
         columns.append([_cell(name), *cells])

@@ -53,8 +53,8 @@ def _is_database(path: Path) -> bool:
 def replacing(output: PathLike) -> Iterator[Path]:
     """A path to write to, with the same suffix, which takes the place of `output` at the end."""
     named = Path(output).expanduser()
-    if named.exists() and not named.is_file():
-        yield named  # a pipe or a device
+    if str(named).startswith(("/dev/std", "/dev/fd/")) or (named.exists() and not named.is_file()):
+        yield named  # a stream, which has no place to take
         return
     target = named.resolve()
     if not target.parent.is_dir():

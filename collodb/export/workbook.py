@@ -54,7 +54,7 @@ def _cell(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     if isinstance(value, int | Decimal):
-        return value if abs(value) < _EXACT else str(value)
+        return value if -_EXACT < value < _EXACT else str(value)
     if isinstance(value, date) and value.year > 1900:
         return value.replace(tzinfo=None) if isinstance(value, datetime) else value
     return None if value is None else str(value)

@@ -1,6 +1,5 @@
 """`/api/VERB`: an operation's arguments in, and its rows or its summary out."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
@@ -73,7 +72,7 @@ async def _answer(request: Request, name: str) -> Response:
     return await visit.attend(work)
 
 
-def _body(body: bytes, name: str) -> Mapping[str, Any]:
+def _body(body: bytes, name: str) -> dict[str, Any]:
     try:
         found = orjson.loads(body) if body else {}
     except orjson.JSONDecodeError as error:

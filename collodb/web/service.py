@@ -115,7 +115,8 @@ class Visit:
         guard = self._guard = Confinement(seconds, limits.rows, limits.memory_mb * 10**6)
         if self._is_abandoned:
             raise errors.LimitError("The request was abandoned.")
-        _notices.set(notices := [])
+        notices: list[str] = []
+        _notices.set(notices)
         try:
             with guard:
                 result = operation.call(index, values | trusted)

@@ -93,7 +93,8 @@ def figure(value: Any, grouped: bool = True, beside: float = 0) -> str:
     if isinstance(value, int) or (isinstance(value, Decimal) and value == int(value)):
         return f"{int(value):,}" if grouped else str(value)
     if isinstance(value, float | Decimal) and math.isfinite(value):
-        size = max(abs(value), beside) if abs(value) >= 10 else abs(value)
+        size = abs(float(value))
+        size = max(size, beside) if size >= 10 else size
         return f"{value:,.0f}" if size >= 100 else f"{value:.2f}" if size >= 0.1 else f"{value:.2g}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "minutes")
