@@ -82,7 +82,7 @@ class Session(Connection):
         with self._translating(), self.access.reserving():
             if self._enter_file():
                 with self.replacing() as draft:
-                    log.warning("Upgrading %s to format %s.", self.path, schema.revisions()[-1])
+                    log.warning("Upgrading %s, which has an older format.", self.path)
                     self._convert(draft, convert)
                 older.forget(self.path)
             self._readers += 1
