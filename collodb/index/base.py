@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -24,21 +24,20 @@ class Base:
             raise UsageError("--wait must be 0 or more.")
         self.path = Path(path).expanduser().resolve()
         self.wait = wait
-        self._blocks: list[ExitStack] = []
 
     def __repr__(self) -> str:
         return f"Index({str(self.path)!r})"
 
     def __enter__(self) -> Self:
-        from collodb.storage.database import kept_warm
+        from collodb.storage.database import keep_warm
 
-        stack = ExitStack()
-        stack.enter_context(kept_warm(self.path))
-        self._blocks.append(stack)
+        keep_warm(self.path, 1)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._blocks.pop().close()
+        from collodb.storage.database import keep_warm
+
+        keep_warm(self.path, -1)
 
     def _session(self) -> Session:
         from collodb.storage.session import Session

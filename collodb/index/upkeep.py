@@ -111,7 +111,7 @@ class Upkeep(Base):
         from collodb.derived.workers import Workers
         from collodb.ingestion.rebuild import rebuild
 
-        wishes = {"max_n": max_n, "keep_case": keep_case, "normalize": normalize}
+        wishes: dict[str, Any] = {"max_n": max_n, "keep_case": keep_case, "normalize": normalize}
         wishes |= {"language": language, "distinct_sentences": distinct_sentences}
         if scheduler is None:
             workers = Workers(threads, memory_limit)

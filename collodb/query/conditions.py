@@ -86,6 +86,9 @@ def _blaming(session: Session, expression: str) -> Iterator[None]:
         cause = re.split(r"\n\s*(?:Candidate bindings|LINE \d)", str(error))[0].strip()
         typed = [f"{field.name} ({field.type})" for field in load(session).values()]
         listed = ", ".join([*BUILT_IN, *typed[:100]])
+        if re.search("Could not convert|Cannot compare|Cannot mix", cause):
+            cause += "\nA field may have another type than you expect. `collodb fields` shows its "
+            cause += "values, and --field-type NAME=TYPE pins a type."
         raise QueryError(f"Cannot use {expression!r}: {cause}\nThe fields are: {listed}") from error
 
 

@@ -83,9 +83,18 @@ class Field:
 
     @property
     def may_have_misfits(self) -> bool:
+        if self.type in ("date", "timestamp"):
+            other = {"dmy": "mdy", "mdy": "dmy", None: ""}[self.order]
+            return self.count(*_DATES) - self.count(other, f"{other}+time") < self.documents
+        fitting = self.count(*NUMBERS) if self.type == "double" else self.kinds[self.type]
+        return self.type != "text" and fitting < self.documents
+
+    @property
+    def _is_plain(self) -> bool:
+        """Whether a cast reads every value."""
         clean = self.count("integer", "point", "point?") if self.type == "double" else 0
         clean += self.count("iso", "iso+time") if self.type in ("date", "timestamp") else 0
-        return self.type != "text" and (clean or self.kinds[self.type]) < self.documents
+        return (clean or self.kinds[self.type]) == self.documents
 
     @property
     def raw(self) -> str:
@@ -101,9 +110,9 @@ class Field:
         if self.type == "list":
             items = f"try_cast(try_cast({raw} as json) as {kind})"
             return f"if(starts_with({value}, '['), {items}, if({value} != '', [{raw}], null))"
-        if self.may_have_misfits and self.type in ("integer", "double"):
+        if not self._is_plain and self.type in ("integer", "double"):
             return self._number(value)
-        if self.may_have_misfits and self.type in ("date", "timestamp"):
+        if not self._is_plain and self.type in ("date", "timestamp"):
             return f"({self._moment(session, value)})::{kind}"
         return f"try_cast({raw} as {kind})"
 

@@ -38,7 +38,7 @@ _turns: dict[Path, tuple[float, float]] = {}
 
 class Access:
     def __init__(
-        self, path: Path, wait: float, database: Database, check: Callable[[], None]
+        self, path: Path, wait: float, database: Database, check: Callable[[], object]
     ) -> None:
         """`check` is called while waiting, and may raise."""
         self.path, self.wait, self.database, self._check = path, wait, database, check

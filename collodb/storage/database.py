@@ -10,8 +10,8 @@ import re
 import sys
 import threading
 from collections import Counter
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +110,7 @@ class Database:
         if self.is_inherited:
             return
         with _registry:
-            if self.path not in +_warm:
+            if self.path not in _warm:
                 self.detach()
             if self.is_spent or not self._works():
                 self.close()
@@ -131,12 +131,6 @@ class Database:
         self.owner.close()
         if self._spill:
             self._spill.remove()
-
-    def give_way(self) -> None:
-        pass
-
-    def begin_turn(self) -> None:
-        pass
 
 
 _registry = threading.RLock()
@@ -166,19 +160,13 @@ def evict(path: Path) -> None:
                 database.detach()
 
 
-@contextmanager
-def kept_warm(path: Path) -> Iterator[None]:
-    """Let instances keep what they have read of the file from one job to the next."""
+def keep_warm(path: Path, change: int) -> None:
+    """Count the `with` blocks on an index. In one, instances keep what they have read of it."""
     with _registry:
-        _warm[path] += 1
-    try:
-        yield
-    finally:
-        with _registry:
-            _warm[path] -= 1
-            if not _warm[path]:
-                del _warm[path]
-                evict(path)
+        _warm[path] += change
+        if _warm[path] <= 0:
+            del _warm[path]
+            evict(path)
 
 
 @atexit.register

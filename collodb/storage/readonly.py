@@ -48,7 +48,8 @@ def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> set[
         raise QueryError("The statement is nested too deeply. Simplify it.") from error
     if tree["error"]:
         raise QueryError(_ONLY_READING)
-    tables, names = set(), set()
+    tables: set[int] = set()
+    names: set[str] = set()
     for node in _nodes(tree):
         kind = node.get("type")
         if isinstance(kind, str) and kind.endswith("_NODE") and kind not in _QUERIES:

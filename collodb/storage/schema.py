@@ -66,14 +66,15 @@ def upgrade(cursor: Cursor) -> None:
 
 def is_current(cursor: Cursor) -> bool:
     """Whether the installed views, macros and stop lists are this release's."""
-    return cursor.execute("select definitions from collodb._collodb.settings").fetchall() == [(_digest(),)]
+    return cursor.execute("select definitions from collodb._collodb.settings").fetchall() == [
+        (_digest(),)
+    ]
 
 
 def install(cursor: Cursor, in_file: bool = True) -> None:
     lists = {code: " ".join(languages.function_words(code)) for code in languages.languages()}
     cursor.execute(statements.text("storage/add_stop_lists"), [list(lists), list(lists.values())])
     cursor.execute(language_views.definitions())
-    cursor.execute("create table if not exists _collodb.ceded (kind varchar, name varchar)")
     ceded = set(cursor.execute("select kind, name from _collodb.ceded").fetchall())
     ours = [source for source in _definitions() if ceded.isdisjoint(_DEFINED.findall(source))]
     cursor.execute("\n".join(ours))
@@ -88,6 +89,11 @@ def install(cursor: Cursor, in_file: bool = True) -> None:
 def _sources() -> dict[Path, str]:
     paths = [p for part in ("macros", "views") for p in (statements.FOLDER / part).rglob("*.sql")]
     return {path: path.read_text("utf-8") for path in sorted(paths)}
+
+
+def fingerprint() -> str:
+    """Changes with the format, and with this release's views."""
+    return revisions()[-1] + _digest()
 
 
 @cache

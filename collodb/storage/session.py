@@ -81,6 +81,7 @@ class Session(Connection):
         self._source.leave()  # or we could wait for a writer that is waiting for us
         with self._translating(), self.access.reserving():
             if self._enter_file():
+                drafts.sweep(self.path)
                 with self.replacing() as draft:
                     log.warning("Upgrading %s, which has an older format.", self.path)
                     self._convert(draft, convert)
@@ -179,7 +180,7 @@ class Session(Connection):
             self._limits.commit = self._recall("commit", lambda: self.execute(last)[0][0].as_py())
 
     def _upgraded_copy(self) -> Access:
-        path = older.copy_of(self.path, (self.access.stamp, schema.revisions()))
+        path = older.copy_of(self.path, (self.access.stamp, schema.fingerprint()))
         copy = self._access(path, math.inf)
         if not path.exists():
             older.make_room(self.path, path)

@@ -1,8 +1,8 @@
-"""An index of each released format opens whole. Never write these files again: add new ones.
+"""An index of each released format opens whole. Never write a released one again.
 
 Each ends up with documents.json, by stems up to 4-grams. It took three commits, so that every table
 has rows: the first eight documents; the others, with d0 replaced by ready-made tokens; and the
-removal of d1, whose counts are still pending.
+removal of d1, whose counts are still pending. freeze.py writes the current format's.
 """
 
 import gzip

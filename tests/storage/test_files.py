@@ -1,5 +1,7 @@
 """The file itself: its format, what may open it, and what is left in it."""
 
+import os
+
 import duckdb
 import pytest
 import reference
@@ -88,7 +90,9 @@ def test_compact_erases_what_was_removed(index, rows, options):
     index.add({"id": "y", "text": "zyxwvut market"})
     index.add({"id": "y", "text": "market"}, replace=True)
     tamper(index, "create table mine as select 1 as x; create view my_words as from unigrams")
-    index.path.chmod(0o600)
+    index.path.chmod(0o640)
+    owner = (os.getuid() or 4242, os.getgid() or 4243)  # only root can give a file away
+    os.chown(index.path, *owner)
     index.remove("x")
     counts = reference.stored(index)
     assert b"zyxwvu" in index.path.read_bytes()
@@ -96,10 +100,22 @@ def test_compact_erases_what_was_removed(index, rows, options):
     assert b"zyxwvu" not in index.path.read_bytes() and b"aaqqzz" not in index.path.read_bytes()
     assert not index.query("from _collodb.sentences where 'zyxwvu' in text")
     assert reference.stored(index) == counts and index.query("from mine, my_words")
-    assert index.path.stat().st_mode & 0o777 == 0o600
+    status = index.path.stat()
+    assert (status.st_mode & 0o777, status.st_uid, status.st_gid) == (0o640, *owner)
     assert [path.name for path in index.path.parent.iterdir()] == [index.path.name]
     index.add("new words")
     assert not index.check()
+
+
+def test_a_phrase_in_a_stop_list(index, tmp_path):
+    index.add("Special effects. Special offers. Red wine. " * 3 + "It is all here.")
+    (path := tmp_path / "stop.txt").write_text("Special  Offers # boilerplate\ntea, wine\n")
+    assert index.top(extra_stopwords=path)["ngram"].to_pylist() == ["special effects"]
+    assert len(index.top()) == 3
+    index.stopwords(add=path)
+    assert index.top()["ngram"].to_pylist() == ["special effects"]
+    index.stopwords(reset=True)
+    assert len(index.top()) == 3
 
 
 def test_check_finds_and_rebuild_mends(index, rows, cli):
