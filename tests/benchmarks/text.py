@@ -14,7 +14,7 @@ from collodb.text.texts import Texts
 from collodb.text.tokenizer import Tokenizer
 
 MODEL = "en_core_web_sm"
-ANNOTATED = int(os.environ.get("ANNOTATED", 1500))
+ANNOTATED = int(os.environ.get("ANNOTATED", 2500))
 """Documents of 200 words for the model."""
 
 ENCODE = """
@@ -28,6 +28,7 @@ for line in open(sys.argv[1], encoding="utf-8"):
     if (size := size + len(line)) > len(batches) << 23:
         batches.append([])
 batches, tokenizer = [Texts.of(b) for b in batches if b], Tokenizer(False, None, None)
+encode(Texts.of([b"warm up"]), tokenizer)
 began = time.process_time()
 words = sum((encode(batch, tokenizer).words > 0).sum() for batch in batches)
 open(sys.argv[2], "w").write(str((time.process_time() - began) / words * 1e9))

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from collodb import Index
 from collodb.errors import CollodbError
 from collodb.text import given, models, stored
 from collodb.text.encoding import encode
@@ -172,3 +173,17 @@ def test_analyses_do_not_depend_on_batches_or_processes():
     pooled = Tokenizer(False, None, None, MODEL, processes=1)
     assert described(encode(Texts.of(texts), pooled)) == alone
     assert "up/up/ADP/prt/gave" in alone and "/" in alone[-1]
+
+
+@needs_model
+def test_an_index_remembers_its_model_and_needs_it_only_to_annotate(tmp_path, monkeypatch):
+    index = Index(tmp_path / "a.duckdb")
+    index.add([{"id": "a", "text": "She made a decision."}], annotate=MODEL, threads=1)
+    index.add([{"id": "b", "text": "They make decisions."}], threads=1)
+    monkeypatch.setattr(models, "complete", None)
+    pattern = '[lemma="make"] []? [lemma="decision" & pos="NOUN"]'
+    assert index.kwic(pattern)["doc_id"].to_pylist() == ["a", "b"]
+    index.remove(["a"])
+    index.rebuild(max_n=2)
+    index.check()
+    assert index.kwic(pattern)["node"].to_pylist() == ["make decisions"]
