@@ -11,6 +11,9 @@ from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.spelling import fold
 
+FLOORS = (200, 2000, 20_000)
+"""At each of these numbers of links, the default `min_freq` rises by one."""
+
 _log = logging.getLogger(__name__)
 
 
@@ -20,7 +23,7 @@ def sketch(
     pos: str | None,
     against: str | None,
     relation: str | None,
-    min_freq: int,
+    min_freq: int | None,
     limit: int,
     all_words: bool,
     where: str | None,
@@ -28,22 +31,23 @@ def sketch(
     """`limit` holds for each relation."""
     _require_links(session, "sketch")
     name = None if relation is None else _relation(session, relation)[1]
+    within = matcher.chosen(session, where)
     values = {
         "tag_ids": None if pos is None else attributes.tag_ids(session, pos),
-        "within": matcher.chosen(session, where),
+        "within": within,
         "all_words": all_words,
     }
-    if against is None:
-        session.run(
-            "analysis/load_sketch", lemma=_lemma(session, word), min_freq=min_freq, **values
-        )
-    else:
+    if against is not None:
         session.run("analysis/load_sketch", lemma=_lemma(session, against), min_freq=1, **values)
         session.execute("create or replace temp table other_sketch as from temp.own_sketch")
-        session.run("analysis/load_sketch", lemma=_lemma(session, word), min_freq=1, **values)
+    lemma = _lemma(session, word)
+    if min_freq is None:
+        min_freq = _floor(session, lemma, within)
+    floor = min_freq if against is None else 1
+    session.run("analysis/load_sketch", lemma=lemma, min_freq=floor, **values)
     statement = "analysis/sketch" if against is None else "analysis/sketch_difference"
     rows = session.table(statement, relation=name, min_freq=min_freq, limit=limit or None)
-    if not rows and _lemma(session, word, is_quiet=True):
+    if not rows and lemma:
         remedies = {"--pos": pos, "--relation": relation, "--where": where}
         given = [option for option, value in remedies.items() if value is not None]
         given += ["--min-freq"] * (min_freq > 1)
@@ -114,19 +118,26 @@ def find(session: Session, phrase: str, relation: str, collocate: str | None, wi
     return total
 
 
+def _floor(session: Session, lemma: int, within: str) -> int:
+    """A frequent word has enough evidence to do without accidents, which logDice rates highly."""
+    query = "select sum(freq)::bigint from _collodb.links($within) where word = $lemma"
+    links = session.execute(query, within=within, lemma=lemma)[0][0].as_py() or 0
+    return 1 + sum(links >= step for step in FLOORS)
+
+
 def _require_links(session: Session, use: str) -> None:
     if not session.execute("from _collodb.links_runs limit 1"):
         raise UsageError(f"{use} needs parsed text, and the index has none. {attributes.REMEDY}")
 
 
-def _lemma(session: Session, word: str, is_quiet: bool = False) -> int:
+def _lemma(session: Session, word: str) -> int:
     """Its id, or 0 if the index lacks it."""
     if not word.strip():
         raise UsageError("Give a word.")
     # Capitals stay on an acronym, which `_collodb.lemma` tries first.
     typed = fold(word.strip(), Settings.load(session).keep_case or word.isupper())
     found = session.execute("select max(id) from _collodb.lemma($typed)", typed=typed)[0][0].as_py()
-    if found is None and not is_quiet:
+    if found is None:
         remedy = matcher.suggestion(session, typed) if " " not in typed else " Give one word."
         _log.warning("The parsed text has no word %r.%s", word, remedy)
     return found or 0

@@ -137,6 +137,10 @@ def tally(block: Block) -> pa.Table | None:
     phrases, marker = _phrases(parse)
     words, lemmas = block.ids[block.words], block.column("lemmas")
     lemmas = np.where(words == 0, 0, np.where(lemmas > 0, lemmas, words))
+    # A verb that serves as a preposition keeps its form: including, following.
+    forms = np.where(block.column("forms") > 0, block.column("forms"), words)
+    is_fixed = parse.tagged("VERB") & np.isin(parse.own, marker)
+    lemmas = np.where(is_fixed, forms, lemmas)
     markers = np.where(marker == parse.own, words, lemmas[marker])
     sentence = np.repeat(np.arange(len(block.sentences)), np.diff(block.offsets))
     counted = np.append(0, np.cumsum(words > 0))

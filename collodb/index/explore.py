@@ -88,7 +88,10 @@ class Exploring(Base):
         ] = None,
         against: Annotated[str | None, Option("Set it beside another word.", "WORD")] = None,
         relation: Relation = None,
-        min_freq: MinFreq = 1,
+        min_freq: Annotated[
+            int | None,
+            Option("Leave out what is rarer.  [default: 1 to 4, as the word is frequent]", least=1),
+        ] = None,
         limit: Annotated[int, Option("How many rows for each relation; 0 for all.", least=0)] = 10,
         all_words: Annotated[bool, Option("Keep pronouns, numbers and the like.")] = False,
         where: Where = None,

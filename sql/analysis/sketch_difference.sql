@@ -21,6 +21,8 @@ qualify $limit is null
     or (freq > 0 and row_number() over (partition by relation order by log_dice desc, collocate) <= $limit)
     or (against_freq > 0 and row_number() over (partition by relation order by against_log_dice desc, collocate) <= $limit)
 order by
+    '...' in relation,
+    relation = 'preposition',
     sum(freq + against_freq) over (partition by relation) desc,
     relation,
     coalesce(log_dice, 0) - coalesce(against_log_dice, 0) desc,

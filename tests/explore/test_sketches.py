@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 import pytest
 from explore import treebank
 
+from collodb.analysis import sketches
 from collodb.errors import UsageError
 
 
@@ -32,7 +33,7 @@ def keyed(rows):
 @pytest.mark.parametrize(("word", "pos"), [("decision", None), ("plan", "VERB"), ("final", None)])
 def test_equals_the_oracle(parsed, scheme, word, pos):
     index, sentences, _ = parsed[scheme]
-    found = index.sketch(word, pos=pos, limit=0, all_words=True).to_pylist()
+    found = index.sketch(word, pos=pos, min_freq=1, limit=0, all_words=True).to_pylist()
     assert keyed(found) == oracle(sentences, word, pos) != {}
 
 
@@ -106,3 +107,11 @@ def test_the_tokens_view(parsed, plain_sql):
             wanted.append((position, t.form.lower(), t.lemma, t.pos, head, t.label))
     sql = "select position, form, lemma, pos, head, relation from tokens order by doc_id, sentence, 1"
     assert [tuple(row.values()) for row in plain_sql(index, sql)] == wanted
+
+
+def test_the_default_floor_rises_with_the_evidence(parsed, monkeypatch):
+    index, sentences, _ = parsed["ud"]
+    monkeypatch.setattr(sketches, "FLOORS", (1, 2, 10**6))
+    wanted = oracle(sentences, "decision")
+    found = keyed(index.sketch("decision", limit=0, all_words=True).to_pylist())
+    assert found == {key: row for key, row in wanted.items() if row[0] >= 3} != wanted
