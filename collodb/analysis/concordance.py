@@ -64,7 +64,10 @@ def kwic(session: Session, phrase: str, options: Concordance) -> pa.Table:
         for start in range(0, max(len(hits), 1), BATCH)
     )
     columns = {side: cut[side] for side in lines.SIDES}
-    columns |= {"sentence": pc.add(hits["sentence"], 1), "position": hits["position"].cast(pa.int64())}
+    columns |= {
+        "sentence": pc.add(hits["sentence"], 1),
+        "position": hits["position"].cast(pa.int64()),
+    }
     fields = {
         f"{name}_field" if name in columns else name: _field(session, name, hits)
         for name in options.show

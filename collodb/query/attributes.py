@@ -11,9 +11,6 @@ from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.spelling import fold
 
-MAX_WORK = 400_000_000
-"""The most tokens that one query may have to try."""
-
 _COLUMNS = {"word": ("spelling", "bare_spelling"), "lemma": ("headword",), "pos": ("pos",)}
 _CLASSES = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]")
 REMEDY = "Ingest CoNLL-U files, or run: collodb rebuild INDEX --annotate MODEL"
@@ -65,16 +62,12 @@ def load(session: Session, query: cql.Query, numbers: range) -> None:
     session.run("query/token_kinds")
     session.execute(
         "create or replace temp table passed as from ("
-        f"select unnest([{passed}]) as test, word, form, lemma, tag, freq from token_kinds"
+        f"select unnest([{passed}]) as test, word, form, lemma, tag from token_kinds"
         ") where test is not null",
         **{f"value_{nth}": value for nth, (_, value) in enumerate(atoms)},
     )
     columns = pa.table(list(zip(*slots, strict=True)), ["pattern", "size", "slot", "test"])
-    if session.row("query/load_query", branches=columns)["work"] > MAX_WORK:
-        raise UsageError(
-            "The pattern is too general for an index of this size. "
-            "Name a word or lemma in it, or narrow its repeats."
-        )
+    session.run("query/load_query", branches=columns)
 
 
 def _atom(session: Session, settings: Settings, query: cql.Query, nth: int) -> tuple[str, str]:

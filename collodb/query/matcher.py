@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
+from collodb.errors import UsageError
 from collodb.query import attributes, conditions, cql, patterns
 from collodb.query.patterns import Pattern
 from collodb.storage.session import Session
@@ -18,6 +19,9 @@ from collodb.text.spelling import readable
 
 EVERYWHERE = "_collodb.documents"
 """In place of the name of a relation with the `doc`s to look in."""
+
+MAX_WORK = 200_000_000
+"""The most tokens that wildcards or CQL may have to try."""
 
 Ids = Sequence[Sequence[int]] | pa.Array | pa.ChunkedArray
 
@@ -34,7 +38,7 @@ def chosen(session: Session, where: str | None) -> str:
 
 def find(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) -> None:
     """Fill `temp.hits` with the hits of patterns that the user typed."""
-    load(session, sought)
+    _load_bounded(session, sought, within)
     _match(session, within)
     if _is_branched(sought):
         session.run("query/one_hit_each", count=len(sought))
@@ -61,7 +65,7 @@ def frequencies(session: Session, sought: Sequence[Pattern], within: str = EVERY
         find(session, sought, within)
         rows = "select pattern, doc, count(*) as freq from temp.hits group by all"
     else:
-        load(session, sought)
+        _load_bounded(session, sought, within)
         rows = "from _collodb.frequencies('temp.slots', 'temp.tests', $within)"
     session.execute(f"create or replace temp table frequencies as {rows}", within=within)
 
@@ -117,6 +121,16 @@ def suggestion(session: Session, word: str) -> str:
     """A sentence that offers words spelt much like one that the index lacks, if there are any."""
     alike = session.table("query/alike", word=word)["word"].to_pylist()
     return f" Did you mean {' or '.join(map(repr, alike))}?" if alike else ""
+
+
+def _load_bounded(session: Session, sought: Sequence[Pattern], within: str) -> None:
+    load(session, sought)
+    is_open = any(pattern.query or "*" in pattern.text for pattern in sought)
+    if is_open and session.row("query/work", within=within)["work"] > MAX_WORK:
+        raise UsageError(
+            "The pattern is too general for so much text. "
+            "Name a word or lemma in it, narrow its repeats, or choose documents with --where."
+        )
 
 
 def _is_branched(sought: Sequence[Pattern]) -> bool:

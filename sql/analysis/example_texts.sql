@@ -12,14 +12,14 @@ with judged as (
 ),
 
 repeated as (
-    select *, row_number() over (partition by pattern, shown order by doc_id, sentence, position) > 1 as is_repeat
+    select *, row_number() over (partition by pattern, shown order by turn) > 1 as is_repeat
     from judged
 )
 
 select
-    * exclude (shown, faults, is_repeat),
+    * exclude (shown, faults, is_repeat, turn),
     shown as text,
-    row_number() over (partition by pattern order by is_repeat, faults, md5(shown), doc_id, sentence, position) as rank
+    row_number() over (partition by pattern order by is_repeat, faults, md5(shown), turn) as rank
 from repeated
 qualify $most is null or rank <= $most
 order by pattern, rank;

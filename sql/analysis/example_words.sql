@@ -21,10 +21,12 @@ judged as (
     group by doc, sentence
 )
 
-select hits.*, doc_id, faults
+select
+    hits.*,
+    doc_id,
+    faults,
+    row_number() over (partition by pattern order by faults, md5(doc_id || sentence), hits) as turn
 from temp.hits
 join judged using (doc, sentence)
 join _collodb.documents using (doc)
-qualify $pool is null or row_number() over (
-    partition by pattern order by faults, md5(doc_id || sentence), doc_id, sentence, position
-) <= $pool;
+qualify $pool is null or turn <= $pool;

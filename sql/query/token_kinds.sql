@@ -1,9 +1,9 @@
 -- One row a kind of token that CQL can tell apart, with its attributes as text. Word 0 is punctuation.
 create or replace temp view token_kinds as
 with kinds as (
-    select word, form, lemma, tag, freq from _collodb.analyses where word > 0
+    select word, form, lemma, tag from _collodb.analyses where word > 0
     union all
-    select id, 0, 0, 0, freq from _collodb.words where freq > 0 or id = 0
+    select id, 0, 0, 0 from _collodb.words where freq > 0 or id = 0
 )
 
 select
@@ -12,10 +12,11 @@ select
     bare.word as bare_spelling,
     coalesce(headword.label, headword.word) as headword,
     if(kinds.word = 0, 'PUNCT', tagged.word) as pos
-from kinds
+from (
+    select kinds.*, if(lemma = 0 and "normalize" = 'lemma', word, lemma) as headword_id
+    from kinds, _collodb.settings
+) as kinds
 join _collodb.words as spelt on spelt.id = if(form > 0, form, kinds.word)
 join _collodb.words as bare on bare.id = spelt.bare
 join _collodb.words as tagged on tagged.id = tag
-join _collodb.words as headword on headword.id = if(
-    lemma = 0 and (select "normalize" = 'lemma' from _collodb.settings), kinds.word, lemma
-);
+join _collodb.words as headword on headword.id = headword_id;

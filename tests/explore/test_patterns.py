@@ -7,7 +7,7 @@ import pytest
 from explore import naive
 
 from collodb.errors import UsageError
-from collodb.query import attributes, cql
+from collodb.query import cql, matcher
 
 # Each query beside a regular expression over tokens that are written <form lemma pos>.
 ANY = "<[^>]*>"
@@ -134,13 +134,14 @@ def test_errors_point_at_the_place(built, pattern, place, cause):
 
 
 def test_limits(built, monkeypatch):
-    monkeypatch.setattr(attributes, "MAX_WORK", 10_000)
+    monkeypatch.setattr(matcher, "MAX_WORK", 10_000)
     for pattern, remedy in {
         '[lemma="be"]': "--annotate MODEL",
         "a*b*c*d*e": "up to 3 times",
         "red|": "a word on each side",
         "x" * 3000: "2,000 characters",
         "[]{1,9}": "too general",
+        "* " * 50: "too general",
     }.items():
         with pytest.raises(UsageError, match=remedy):
             built.kwic(pattern)

@@ -105,7 +105,9 @@ def test_the_tokens_view(parsed, plain_sql):
         for position, t in enumerate((tokens[place - 1] for place in places[1:]), 1):
             head = places.index(int(t.head))
             wanted.append((position, t.form.lower(), t.lemma, t.pos, head, t.label))
-    sql = "select position, form, lemma, pos, head, relation from tokens order by doc_id, sentence, 1"
+    sql = (
+        "select position, form, lemma, pos, head, relation from tokens order by doc_id, sentence, 1"
+    )
     assert [tuple(row.values()) for row in plain_sql(index, sql)] == wanted
 
 

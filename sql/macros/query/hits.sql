@@ -45,10 +45,28 @@ anchors as materialized (
     where is_anchor
 ),
 
+-- DuckDB takes an `unnest` for one row, so it never hashes the large side of these joins. Only behind
+-- a filter does it also hand the scan of sentences a Bloom filter, which skips most of them unread.
+candidate_docs as (
+    select doc
+    from (
+        select unnest(list(doc)) as doc
+        from query_table(docs)
+        where doc in (
+            select unnest(list(distinct doc)) from _collodb.postings_runs
+            where word in (select unnest(list(word)) from anchors)
+        )
+    )
+    where doc >= 0
+),
+
 holding as (
     select
         doc, sentence, words, forms, lemmas, tags, back, ahead, sides,
-        list_filter(range(1, len(words)), lambda nth: words[nth] > 0) as places
+        -- As a filter, this test would run before the one on documents.
+        case when few is null or len(list_filter(few, lambda id: list_contains(words, id))) > 0 then
+            list_filter(range(1, len(words)), lambda nth: words[nth] > 0)
+        end as places
     from _collodb.sentences, (
         select
             max(slot) - 1 as back,
@@ -57,10 +75,7 @@ holding as (
             case when count(distinct word) <= 8 then list(distinct word) end as few
         from anchors
     )
-    where doc in (
-        select doc from _collodb.postings_runs
-        where word in (select word from anchors) and doc in (select doc from query_table(docs))
-    ) and (few is null or len(list_filter(few, lambda id: list_contains(words, id))) > 0)
+    where doc in (from candidate_docs)
 ),
 
 -- A join may copy a sentence for each of its tokens, so only short slices enter one. A bare `in`

@@ -46,7 +46,7 @@ written as materialized (
 counted as materialized (
     select test, is_first, id as word, null::integer as form
     from written
-    semi join (from _collodb.words where coalesce(label, word) = word) using (id)
+    anti join (from _collodb.words where label is not null and label != word) using (id)
     union
     select
         test, is_first, analyses.word,
