@@ -59,7 +59,7 @@ def _tally(block: Block) -> pa.Table:
 def _cues(
     language: str | None, vocabulary: pa.StringArray, elided: Ints
 ) -> tuple[Ints, Ints, Ints]:
-    """For each word: its cue to the next, its cue to the one before, and that of its elision or -1."""
+    """Each word's cue to the next, its cue to the one before, and that of its elision or -1."""
     markers, befores, afters = _markers(language)
     found = pc.index_in(vocabulary, markers).fill_null(-1).to_numpy()
     before, after, own = befores.take(found), afters.take(found), np.full(len(found), -1)

@@ -24,16 +24,16 @@ def load_vocabulary(session: Session, floor: int, spellings: Collection[str] | N
 
 
 def load_all(session: Session, floor: int, min_freq: int) -> None:
-    """Fill `temp.term_forms` and `temp.term_concepts`, from the forms seen `floor` times or more."""
+    """Fill `temp.term_forms` and `temp.term_concepts`, from forms seen `floor` times or more."""
     load_vocabulary(session, floor)
-    session.execute("create or replace temp table term_grams as from _collodb.base limit 0")
-    _load(session, None, floor, min_freq)
+    session.execute(f"create or replace temp view all_grams as from _collodb.every_gram({floor:d})")
+    _load(session, "all_grams", None, min_freq)
 
 
 def load_some(
     session: Session, corpus: Corpus, concepts: Collection[str], floor: int, min_freq: int
 ) -> None:
-    """The same for some concepts. A concept is the roots of its words, with nothing between them."""
+    """The same for some concepts. A concept is the roots of its words, run together."""
     pieces = {c[i:j] for c in concepts for j in range(1, len(c) + 1) for i in range(j)}
     rules = {r for code in corpus.languages.values() for r in languages.language(code).plurals}
     plurals = {
@@ -56,7 +56,7 @@ def load_some(
     keys = {ids for form in forms for ids in (form, form[:-1]) if len(ids) > 1}
     rows = [dict(zip(_KEY.names, (len(ids), *ids, 0, 0, 0), strict=False)) for ids in keys]
     session.run("terms/load_grams", wanted=pa.Table.from_pylist(rows, _KEY), floor=floor)
-    _load(session, concepts, floor, min_freq)
+    _load(session, "term_grams", concepts, min_freq)
 
 
 def _forms(concept: str, first: Roots, later: Roots, most: int) -> Iterator[Ids]:
@@ -69,7 +69,7 @@ def _forms(concept: str, first: Roots, later: Roots, most: int) -> Iterator[Ids]
                 yield from ((head, *rest) for head in heads)
 
 
-def _load(session: Session, concepts: Collection[str] | None, floor: int, min_freq: int) -> None:
+def _load(session: Session, grams: str, concepts: Collection[str] | None, min_freq: int) -> None:
     sought = pa.table({"concept": pa.array(concepts or [], pa.string())})
-    values = {"floor": floor, "min_freq": min_freq, "everything": concepts is None}
+    values = {"grams": grams, "min_freq": min_freq, "everything": concepts is None}
     session.run("terms/load_concepts", sought=sought, **values)

@@ -59,7 +59,8 @@ def _spelt(session: Session, phrases: list[str]) -> list[str]:
             )
     wanted = pa.table({"word": pa.array({key for own in keys for key in own}, pa.string())})
     found = session.execute(
-        "select word, label from _collodb.words semi join wanted using (word) where label is not null",
+        "select word, label from _collodb.words semi join wanted using (word) "
+        "where label is not null",
         wanted=wanted,
     )
     labels = dict(zip(*found.to_pydict().values(), strict=True))

@@ -1,4 +1,4 @@
-"""`--embed`: a sentence encoder that favours the keyphrases closest to their document in meaning."""
+"""`--embed`: a sentence encoder favours the keyphrases closest to their document in meaning."""
 
 from functools import cache
 from pathlib import Path
@@ -30,14 +30,15 @@ class Encoder:
                 f"{' or '.join(_NETWORKS)}. Try Xenova/all-MiniLM-L6-v2."
             )
         try:
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+            tokenizer = tokenizers.Tokenizer.from_file(folder / "tokenizer.json")
+            tokenizer.truncation = tokenizers.Truncation(TOKENS)
+            tokenizer.padding = tokenizers.Padding()
+            self._tokenizer = tokenizer.compile()
             self._network = runtime.InferenceSession(
                 networks[0], providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # neither library has a class for its errors
             raise UsageError(f"Cannot load the model {model}: {error}") from error
-        self._tokenizer.enable_truncation(TOKENS)
-        self._tokenizer.enable_padding()
 
     def pool(self, limit: int | None) -> int | None:
         """How many of each document's best candidates are worth encoding."""

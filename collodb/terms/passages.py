@@ -1,7 +1,7 @@
 """Stored documents and new texts in one shape, so that they are weighed by the same statements."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +16,7 @@ from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.terms.corpus import Corpus
 from collodb.text import languages
-from collodb.text.encoding import encode
+from collodb.text.encoding import Encoded, encode
 from collodb.text.texts import Ints, Texts
 
 BATCH = 6_000_000
@@ -87,6 +87,8 @@ def _encoded(
 ) -> Passages:
     tokenizer = settings.tokenizer()
     encoded = encode(Texts.of(text.encode(errors="replace") for text in batch), tokenizer)
+    if settings.normalize == "lemma":
+        encoded = _lemmatised(session, encoded)
     keys, bare = encoded.vocabulary, tokenizer.bare(encoded.vocabulary)
     both = pa.concat_arrays([keys, bare]).dictionary_encode()
     wanted = pa.table({"word": both.dictionary, "place": np.arange(len(both.dictionary))})
@@ -135,6 +137,22 @@ def _encoded(
 
     sentences = rows.select(["doc", "sentence", "words"]).rename_columns({"doc": "doc_id"})
     return Passages(sentences.append_column("language", spoken), pa.concat_tables(unseen), fetch)
+
+
+def _lemmatised(session: Session, encoded: Encoded) -> Encoded:
+    """With the lemma that the corpus most often gives each form; it may have come from a model."""
+    assert encoded.forms is not None
+    size = len(encoded.vocabulary)
+    wanted = pa.table({"word": encoded.vocabulary, "place": np.arange(size)})
+    found = session.table("terms/lemmas", wanted=wanted)
+    places = np.zeros(size, np.int32)
+    places[found["place"].to_numpy()] = np.arange(size, size + len(found))
+    known = places.take(encoded.forms)
+    return replace(
+        encoded,
+        vocabulary=pa.concat_arrays([encoded.vocabulary, *found["lemma"].chunks]),
+        words=np.where(known > 0, known, encoded.words),
+    )
 
 
 def sentence_keys(rows: pa.Table) -> Ints:

@@ -57,7 +57,7 @@ def acronyms(glosses: pa.ChunkedArray, fetch: Fetch) -> pa.Array:
 
 
 def _abbreviates(short: str, long: str) -> bool:
-    """Whether it has capitals, and its letters are in the long form in order, the last word's first among them."""
+    """Whether it has capitals, and is letters of the long form, with its last word's initial."""
     letters = [letter for letter in unaccented(short).lower() if letter.isalnum()]
     long = unaccented(long).lower()
     rest = iter(long)
@@ -71,7 +71,7 @@ def _abbreviates(short: str, long: str) -> bool:
 def _located(
     lists: pa.ChunkedArray, fetch: Fetch
 ) -> Iterator[tuple[pa.Table, list[tuple[bytes, int, int]]]]:
-    """Places with their `row`, and for each its sentence and the bytes at which it starts and ends."""
+    """Places with their `row`, and for each its sentence and the bytes that it covers."""
     if not len(lists):
         return
     nested = whole(lists)

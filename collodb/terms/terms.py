@@ -25,7 +25,7 @@ SPELLINGS = 15
 """How many of a term's occurrences are read for its spelling."""
 FEW = 2_000
 """Up to this many concepts are quicker to look up than all are to count."""
-RARE = 100_000
+RARE = 300_000
 """The search for the best terms begins with the phrases that occur once in so many words."""
 
 

@@ -1,4 +1,4 @@
-"""Single words as terms: those that are commoner here than in general language, or in another corpus."""
+"""Single words as terms: those commoner here than in general language, or in another corpus."""
 
 import numpy as np
 import pyarrow as pa

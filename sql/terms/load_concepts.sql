@@ -1,22 +1,10 @@
--- The forms and concepts among some counts: all from `floor` on, or else those in `term_grams`.
+-- The forms and concepts among the counts `grams`: everything, or those that are `sought`.
 create or replace temp table term_forms as
-with grams as (
-    from _collodb.every_gram($floor) where $everything
-    union all
-    from term_grams
-)
-
 select
     concept, term, language, shape, n, w1, w2, w3, w4, w5, first_id, last_id, rarer_id, is_elided,
     is_allowed, freq, doc_freq, pool_freq, last_freq, total, quality
-from _collodb.term_forms(grams, term_vocabulary)
+from _collodb.term_forms($grams, term_vocabulary)
 where $everything or concept in (select concept from sought);
 
 create or replace temp table term_concepts as
-with grams as (
-    from _collodb.every_gram($floor) where $everything
-    union all
-    from term_grams
-)
-
-from _collodb.concepts(term_forms, grams, $min_freq);
+from _collodb.concepts(term_forms, $grams, $min_freq);

@@ -3,7 +3,8 @@ create or replace temp table term_vocabulary as
 with wanted as (
     select id from _collodb.words
     where freq >= $floor and ($everything or bare in (
-        select id from _collodb.words where replace(word, '-', '') in (select spelling from spellings)
+        select id from _collodb.words
+        where if('-' in word, replace(word, '-', ''), word) in (select spelling from spellings)
     ))
 ),
 

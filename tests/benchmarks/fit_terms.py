@@ -28,7 +28,7 @@ KEYPHRASE = [
     *"single repeats single_repeats lateness spread freedom rarity recurs".split(),
     *"burstiness length familiarity".split(),
 ]
-TAGS = ["first_no_nominal", "last_no_nominal", "head_no_noun"]
+TAGS = "tagged_first tagged_last tagged_ending first_as_nominal last_as_nominal head_as_noun".split()
 PIPELINES = {"en": "en_core_web_sm", "fr": "fr_core_news_sm"}
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 LONGEST_TAGGED = 2_000_000

@@ -24,9 +24,13 @@ with spelt as (
         greatest(a.odd, z.odd) as odd,
         z.gerund,
         z.participle,
-        a.no_nominal as first_no_nominal,
-        z.no_nominal as last_no_nominal,
-        if(grams.language in ('ar', 'es', 'fr', 'it', 'pt', 'th'), a.no_noun, z.no_noun) as head_no_noun
+        -- These are 0 without tags. With them, the guesses from habits and endings count for less.
+        a.is_tagged * a.nounness as tagged_first,
+        z.is_tagged * z.nounness as tagged_last,
+        z.is_tagged * (z.gerund + z.participle) as tagged_ending,
+        a.as_nominal as first_as_nominal,
+        z.as_nominal as last_as_nominal,
+        if(grams.language in ('ar', 'es', 'fr', 'it', 'pt', 'th'), a.as_noun, z.as_noun) as head_as_noun
     from query_table(relation) as grams
     -- The planner leaves left joins in this order, and so hashes only the vocabulary.
     left join query_table(vocabulary) as a on a.id = w1 and a.language = grams.language

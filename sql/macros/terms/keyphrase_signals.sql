@@ -31,7 +31,8 @@ merged as (
             struct_pack(
                 term, size, n, first_bare, w2, w3, w4, w5, single, linked, genitive, further_words,
                 first_nounness, last_nounness, finality, burstiness, length, familiarity, odd, gerund,
-                participle, first_no_nominal, last_no_nominal, head_no_noun
+                participle, tagged_first, tagged_last, tagged_ending, first_as_nominal,
+                last_as_nominal, head_as_noun
             ),
             own_first - own * size
         ))

@@ -21,15 +21,15 @@ guesses as materialized (
 
 -- The longest that exists: "planes" is of "plane", though there is a "plan". A far rarer one is a typo.
 singulars as (
-    select language, id, arg_max(singular, (length(singular), singular)) as singular
+    select language, id, max(chr(length(singular)::int) || singular)[2:] as singular
     from guesses
     join (
         select word as singular, freq as singular_freq from _collodb.words
-        where freq > 0 and listed_in is null and word in (select singular from guesses)
+        where word in (select singular from guesses)
         union all
-        select tail, 1 from parted where familiarity is not null and listed_in is null
+        select tail, 1 from parted where familiarity is not null
     ) using (singular)
-    where 200 * singular_freq >= freq
+    where 200 * singular_freq >= greatest(freq, 1)
     group by all
 ),
 
@@ -80,6 +80,7 @@ select
     (coalesce(role = 'numeral', false) or regexp_matches(rest, '^[\p{Latin}\p{Greek}]{1,2}$|[\d.]|''s$'))::int as odd,
     (language = 'en' and ends_with(bare_shown, 'ing'))::int as gerund,
     (language = 'en' and regexp_matches(bare_shown, '[^e]ed$|ly$'))::int as participle,
-    coalesce((tagged - nouns) / (tagged + 0.5), 0) as no_noun,
-    coalesce((tagged - nouns - adjectives) / (tagged + 0.5), 0) as no_nominal
+    coalesce(tagged > 0, false)::int as is_tagged,
+    coalesce(ln(1 - 0.98 * (tagged - nouns) / (tagged + 0.5)), 0) as as_noun,
+    coalesce(ln(1 - 0.98 * (tagged - nouns - adjectives) / (tagged + 0.5)), 0) as as_nominal
 from described;

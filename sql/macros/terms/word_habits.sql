@@ -26,7 +26,7 @@ select
     bare,
     sum(freq)::bigint as pool_freq,
     sum(doc_freq)::bigint as pool_doc_freq,
-    arg_max(label, (freq, label)) as pool_label,
+    arg_max(label, (freq, label)) filter (label is not null) as pool_label,
     sum(nominal)::double as nominal,
     sum(verbal)::double as verbal,
     sum(final)::double as final,
