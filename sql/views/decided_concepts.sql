@@ -10,7 +10,7 @@ with readings as (
             regexp_replace(phrase, plural || '( |$)', single || '\1', 'g')
         ]) as reading
     from _collodb.decided
-    left join _collodb.plurals on plural || ' ' in phrase || ' '
+    left join _collodb.plurals on contains(phrase || ' ', plural || ' ')
 )
 
 select translate(reading, ' -', '') as concept, bool_and(is_allowed) as is_allowed
