@@ -82,6 +82,9 @@ def settle(doc_id: str, held: Version | None, rows: Sequence[Row], rules: Rules)
     if deletions := [at for at, row in enumerate(live) if row.kind == Kind.DELETION]:
         version, live = None, live[deletions[-1] + 1 :]
     for row in live:
+        if version and row.origin == "file" and row.metadata == "{}" and _is_from(version, row):
+            # A file has no fields of its own, so it leaves those that a patch gave it.
+            row = row._replace(**_fields(row.text_digest, version.metadata.encode()))
         if row.kind == Kind.PATCH and rules.replace:
             version = version and _patched(version, row)
         elif version is None or version.digest == row.digest:
@@ -99,8 +102,12 @@ def settle(doc_id: str, held: Version | None, rows: Sequence[Row], rules: Rules)
     return version
 
 
+def _is_from(version: Version, row: Row) -> bool:
+    return version.sources[0] == row.sources[0]
+
+
 def _may_replace(version: Version, row: Row, rules: Rules) -> bool:
-    is_own = row.sources[0] in version.sources
+    is_own = _is_from(version, row)
     if row.kind == Kind.GUESS and row.text_digest != version.text_digest:
         return rules.replace and is_own and row.origin != "stream"
     return rules.replace or (row.origin == "file" and is_own)
@@ -133,8 +140,11 @@ def _holder(source: str) -> str:
 def _patched(version: Version, row: Row) -> Version:
     fields = _merged(msgspec.json.decode(version.metadata), msgspec.json.decode(row.metadata))
     metadata = msgspec.json.encode(fields, order="sorted")
-    digest = xxh3_64_intdigest(version.text_digest + metadata)
-    return replace(version, metadata=metadata.decode(), digest=digest)
+    return replace(version, **_fields(version.text_digest, metadata))
+
+
+def _fields(text_digest: bytes, metadata: bytes) -> dict[str, Any]:
+    return {"metadata": metadata.decode(), "digest": xxh3_64_intdigest(text_digest + metadata)}
 
 
 def _merged(old: Any, new: Any) -> Any:

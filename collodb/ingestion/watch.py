@@ -43,7 +43,9 @@ def watch(
     interval = target.commit_every or (INTERVAL if paths else QUERY_INTERVAL)
     if not all(Path(path).is_dir() for path in paths):
         discover(paths, target.path.parent, target.path, options)  # a mistyped path is an error
-    folders = [path for path in paths if Path(path).is_dir()]
+    # A file may be away for long after a rotation, but not its folder.
+    named_files = [Path(path) for path in paths if Path(path).is_file()]
+    folders = {*filter(Path.is_dir, map(Path, paths)), *(file.parent for file in named_files)}
     done: State | None = {} if paths else None
     filled: set[str] = set()
     fault, had_index = Fault(), False
@@ -57,7 +59,7 @@ def watch(
         step = Summary()
         try:
             for folder in folders:
-                if not Path(folder).is_dir():
+                if not folder.is_dir():
                     raise SourceError(f"The folder {folder} has gone.")
             # A path that was emptied is an error under --sync, but one yet to be filled is not.
             named = [path for path in paths if path in (filled if sync else present)]
@@ -74,7 +76,7 @@ def watch(
             if is_due and (paths or step.commit or not passes) and heed(step) is True:
                 return
         finally:
-            target.summary.include(step)
+            target.summary.include(replace(step, skipped=0) if fault.since else step)
         time.sleep(max(began + interval - time.monotonic(), 10 * cost))
 
 

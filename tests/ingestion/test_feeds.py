@@ -70,6 +70,19 @@ def test_a_patch_changes_its_fields_and_counts_nothing(index, write_jsonl, monke
     assert not index.check()
 
 
+def test_a_file_keeps_the_fields_that_a_patch_gave_it(index, tmp_path):
+    (path := tmp_path / "a.txt").write_text("red wine")
+    index.ingest(path)
+    index.add([{"id": "a.txt", "year": 1}, row("b", "tea")], replace=True)
+    assert index.ingest(path).commit is None
+    path.write_text("white wine")
+    index.ingest(path)
+    assert held(index)["a.txt"] == ("white wine", {"year": 1})
+    index.add([row("a.txt", "corrected")], replace=True)
+    with pytest.raises(ConflictError):
+        index.ingest(path)
+
+
 def test_no_row_without_text_blanks_a_document(index, write_jsonl):
     feed = write_jsonl("f/a.jsonl", [row("a", "red wine")])
     write_jsonl("f/b.jsonl", [{"id": "a", "shelf": "top"}])
