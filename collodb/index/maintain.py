@@ -64,9 +64,6 @@ class AddOptions(MergeOptions, total=False):
     keep_markup: KeepMarkup
     distinct_sentences: DistinctSentences
     annotate: Annotate
-    commit_every: Annotated[
-        float | None, Option("How often to commit from a pipe or a watch.", "SECONDS")
-    ]
     publish: Annotated[
         PathLike | None, Option("Keep a copy of the index here, for other programs.", "FILE")
     ]
@@ -74,6 +71,9 @@ class AddOptions(MergeOptions, total=False):
 
 class IngestOptions(AddOptions, total=False):
     watch: Annotated[bool | Callable[[Summary], object], Option("Keep ingesting what changes.")]
+    commit_every: Annotated[
+        float | None, Option("How often to commit from a pipe or a watch.", "SECONDS")
+    ]
     reread: Annotated[bool, Option("Read every source from its start, changed or not.")]
     from_: Annotated[
         str | None,

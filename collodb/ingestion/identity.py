@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 from xxhash import xxh3_64_intdigest
 
-from collodb.errors import ConflictError
+from collodb.errors import ConflictError, SourceError
 
 STREAMS = ("python", "stdin")
 """The sources that cannot be read again, and so hold a document only until it changes."""
@@ -100,6 +100,16 @@ def settle(doc_id: str, held: Version | None, rows: Sequence[Row], rules: Rules)
         # Versions that came and went leave no trace, not even in the order of the sources.
         return replace(held, sources=_joined(held.sources, version.sources), stamp=version.stamp)
     return version
+
+
+def require_no_prose(doc_id: str, row: Row) -> None:
+    """A row that has no text field and patches nothing may be a document in an unknown field."""
+    for name, value in msgspec.json.decode(row.metadata).items():
+        if isinstance(value, str) and value.count(" ") >= 3:
+            raise SourceError(
+                f"The row for {doc_id!r} from {row.sources[0]} has no text field, and the index "
+                f"has no such document to change. If its text is in {name!r}, give --text-field."
+            )
 
 
 def _is_from(version: Version, row: Row) -> bool:

@@ -13,7 +13,7 @@ from collodb.derived import kinds
 from collodb.errors import ConflictError
 from collodb.ingestion.arrivals import Header
 from collodb.ingestion.feed import Feed
-from collodb.ingestion.identity import Conflict, Kind, Row, Rules, Version, settle
+from collodb.ingestion.identity import Conflict, Kind, Row, Rules, Version, require_no_prose, settle
 from collodb.ingestion.summary import Summary
 from collodb.storage.session import Session
 
@@ -68,7 +68,7 @@ class Intake:
         feed.sync.begin(session)
         if tables := [table for table in map(feed.describe, headers) if len(table)]:
             incoming = self._named(pa.concat_tables(tables))
-            self._judge(incoming, plan)
+            self._judge(incoming, plan, any(header.batch.text_fields for header in headers))
             self._find_duplicates(incoming, plan)
             step = plan.step
             step.added = int(np.count_nonzero(plan.entering["is_new"]))
@@ -138,7 +138,7 @@ class Intake:
             is_stale = session.table("ingestion/stale_rows", incoming=incoming, sync=sync)[0]
         return incoming.append_column("is_stale", is_stale)
 
-    def _judge(self, incoming: pa.Table, plan: Plan) -> None:
+    def _judge(self, incoming: pa.Table, plan: Plan, has_text_field: bool) -> None:
         """Most rows bring a new id, or repeat a document. The others go through the rules."""
         known = self.session.table("ingestion/recall", incoming=incoming)
         is_new = np.ones(len(incoming), bool)
@@ -169,7 +169,10 @@ class Intake:
                 conflicts.append(conflict)
                 continue
             if after is None:
-                step.unmatched += rows[-1].kind == Kind.PATCH and not rows[-1].is_stale
+                if rows[-1].kind == Kind.PATCH and not rows[-1].is_stale:
+                    step.unmatched += 1
+                    if not (before or has_text_field):
+                        require_no_prose(doc_id, rows[-1])
                 if before:
                     step.removed += 1
                     plan.leaving.append(doc)

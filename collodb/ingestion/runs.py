@@ -45,7 +45,7 @@ def add(path: Path, wait: float, documents: object, given: Mapping[str, Any]) ->
     with _running(path, wait, Options(given)) as run, run.begin(run.target) as job:
         if run.options["sync"]:
             job.feed.sync.name("python")
-        batches = read_objects(documents, job.options(run.read_options))
+        batches = read_objects(documents, run.reading(job))
         job.run(arrive(batches, job.settings.keep_markup))
     return run.target.summary
 
@@ -105,6 +105,13 @@ class Run:
         replaces = any(self.options[name] for name in _REPLACING)
         return replace(Rules(**self.options.among(Rules)), replace=replaces)
 
+    def reading(self, job: Ingest) -> ReadOptions:
+        options = job.options(self.read_options)
+        if options.patching and job.exists and not options.remembered_text_fields:
+            # Or a row that patches the document of a file would have a field taken for its text.
+            return replace(options, remembered_text_fields=("text",))
+        return options
+
     @property
     def read_options(self) -> ReadOptions:
         return ReadOptions(
@@ -135,7 +142,7 @@ class Run:
         from collodb.sources.streams import read_stdin
 
         with self.begin(target) as job:
-            job.run(arrive(read_stdin(job.options(self.read_options)), job.settings.keep_markup))
+            job.run(arrive(read_stdin(self.reading(job)), job.settings.keep_markup))
 
     def query(self, target: Target, _: Paths) -> None:
         from collodb.ingestion.tables import ingest_query
@@ -145,7 +152,7 @@ class Run:
         query = Query(options["from_"], options["sql"], options["cursor"])
         with self.begin(target) as job:
             # A database is never quiet, and some drivers cannot be read from another thread.
-            reading = replace(job.options(self.read_options), commit_every=None)
+            reading = replace(self.reading(job), commit_every=None)
             ingest_query(job, query, reading, bool(options["sync"]), bool(options["reread"]))
 
     def files(self, target: Target, paths: Paths) -> None:
@@ -181,10 +188,8 @@ class Run:
             )
             read = workers.read
         with self.begin(target, workers) as job:
-            reading = job.options(self.read_options)
-            visit = Files(
-                job, reading, bool(options["sync"]), bool(options["reread"]), look_behind
-            )
+            reading = self.reading(job)
+            visit = Files(job, reading, bool(options["sync"]), bool(options["reread"]), look_behind)
             found = visit.run(paths, read, bool(options["uploaded"]))
         if job.rules.dry_run or any(file.is_stream for file in found.files):
             return True

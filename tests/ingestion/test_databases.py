@@ -105,6 +105,19 @@ def test_a_cursor_fetches_changes_and_ties(index, url):
     assert reference.stored(index) == reference.counts(["white wine", "dry wine", "a tie"])
 
 
+def test_a_watch_polls_a_database(index, tmp_path):
+    url, passes = f"sqlite:///{tmp_path}/s.db", []
+    change(url, "create table t (id, text)", "insert into t values (1, 'red wine')")
+
+    def heed(summary):
+        passes.append(done(summary))
+        change(url, "update t set text = 'white wine'")
+        return len(passes) == 2
+
+    index.ingest(from_=url, sql="select * from t", watch=heed, commit_every=0.01)
+    assert passes == [(1, 0, 0, 0), (0, 1, 0, 0)]
+
+
 def test_no_failure_shows_the_password(index, postgres, cli):
     for url, sql in ((postgres, "select nonsense"), (postgres.replace("reader", "nobody"), QUERY)):
         result = cli("ingest", index.path, "--from", url, "--sql", sql, code=1)

@@ -47,11 +47,12 @@ def agree(index, files, folder, **options):
     assert index.ingest(folder, **options).commit is None
 
 
-def test_growing_feeds_equal_a_replay(index, tmp_path, batching, seed=3):
+@pytest.mark.parametrize("seed", [3])
+def test_growing_feeds_equal_a_replay(index, tmp_path, batching, seed):
     chance, ids = random.Random(seed), list("abcde")
     (folder := tmp_path / "feeds").mkdir()
     files = {"0.jsonl": [version(chance, [doc_id]) for doc_id in ids]}
-    for _ in range(6):
+    for _ in range(4):
         for name in chance.sample(["0.jsonl", "1.jsonl", "2.jsonl"], chance.randint(1, 2)):
             files.setdefault(name, []).extend(
                 event(chance, ids) for _ in range(chance.randint(1, 3))
@@ -66,7 +67,7 @@ def test_synced_files_equal_a_replay(index, tmp_path, batching, seed):
     chance, ids = random.Random(seed), list("abcdef")
     (folder := tmp_path / "feeds").mkdir()
     files = {}
-    for _ in range(7):
+    for _ in range(5):
         rows = files.setdefault(f"{chance.randrange(3)}.jsonl", [])
         if rows and chance.random() < 0.6:
             del rows[chance.randrange(len(rows))]

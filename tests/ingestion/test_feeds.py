@@ -73,11 +73,13 @@ def test_a_patch_changes_its_fields_and_counts_nothing(index, write_jsonl, monke
 def test_a_file_keeps_the_fields_that_a_patch_gave_it(index, tmp_path):
     (path := tmp_path / "a.txt").write_text("red wine")
     index.ingest(path)
-    index.add([{"id": "a.txt", "year": 1}, row("b", "tea")], replace=True)
+    index.add([{"id": "a.txt", "by": "Ann"}], replace=True)
+    with pytest.raises(SourceError, match="--text-field"):
+        index.add([{"id": "new", "review": "a text in a field of its own"}], replace=True)
     assert index.ingest(path).commit is None
     path.write_text("white wine")
     index.ingest(path)
-    assert held(index)["a.txt"] == ("white wine", {"year": 1})
+    assert held(index)["a.txt"] == ("white wine", {"by": "Ann"})
     index.add([row("a.txt", "corrected")], replace=True)
     with pytest.raises(ConflictError):
         index.ingest(path)
