@@ -1,6 +1,8 @@
 """A copy of the index that is whole at every moment, for safety or for other programs to read."""
 
 import logging
+import os
+import stat
 import threading
 import time
 from dataclasses import dataclass
@@ -40,6 +42,8 @@ def backup(path: Path, file: Path, wait: float) -> Backup:
             if drafts.wal(draft).exists():
                 with target.attached(draft) as catalog:
                     target.execute(f"checkpoint {catalog}")
+        if not os.access(file, os.W_OK):  # as the index is, but the next backup must replace it
+            file.chmod(file.stat().st_mode | stat.S_IWUSR)
     return Backup(str(file), commit, file.stat().st_size)
 
 
