@@ -62,12 +62,14 @@ def _query(session: Session, expression: str | None, where: str | None) -> Itera
     if where is not None and not where.strip():
         raise UsageError('--where is empty. Give a condition, such as "year >= 2000".')
     known = load(session)
-    named: set[str] = set()
+    paths: set[tuple[str, ...]] = set()
     for part in (expression, where):
         if part is not None:
             with _blaming(session, part):
-                named |= session.require_select(f"select 1 where ({part}\n)", parameters=False)
-    used = {key: field for key, field in known.items() if key in named}
+                paths |= session.require_select(f"select 1 where ({part}\n)", parameters=False)
+    named = {name for path in paths for name in path}
+    plain = {name for path in paths if "built_in" not in path[:-1] for name in path}
+    used = {key: field for key, field in known.items() if key in plain}
     query = "select _doc as doc, _tokens as tokens"
     query += "" if expression is None else f", ({expression}\n) as value"
     query += f" from ({_documents(session, named, used)}) as documents"

@@ -135,7 +135,7 @@ class Connection:
                     with suppress(duckdb.Error):
                         self.cursor.rollback()
 
-    def require_select(self, sql: str, parameters: bool = True) -> set[str]:
+    def require_select(self, sql: str, parameters: bool = True) -> readonly.Names:
         """Refuse SQL that does more than read. Give the names that it uses as columns."""
         with self._translating():
             if not parameters and any(

@@ -14,6 +14,8 @@ import duckdb
 from collodb.errors import QueryError
 
 Node = dict[str, Any]
+Names = set[tuple[str, ...]]
+"""Each in lower case, and cut at its dots."""
 
 _QUERIES = {"SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE"}
 _ACTIONS = re.compile(
@@ -34,7 +36,7 @@ _ONLY_READING = (
 )
 
 
-def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> set[str]:
+def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> Names:
     """Refuse anything but one statement that only reads. Give the names that it uses as columns."""
     found = cursor.extract_statements(sql)
     if [statement.type for statement in found] != [duckdb.StatementType.SELECT]:
@@ -49,7 +51,7 @@ def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> set[
     if tree["error"]:
         raise QueryError(_ONLY_READING)
     tables: set[int] = set()
-    names: set[str] = set()
+    names: Names = set()
     for node in _nodes(tree):
         kind = node.get("type")
         if isinstance(kind, str) and kind.endswith("_NODE") and kind not in _QUERIES:
@@ -60,7 +62,7 @@ def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> set[
         elif confined and kind == "FUNCTION" and id(node) not in tables:
             _check_size(node)
         elif kind == "COLUMN_REF":
-            names.update(map(str.lower, node["column_names"]))
+            names.add(tuple(map(str.lower, node["column_names"])))
     return names
 
 
@@ -79,6 +81,8 @@ def _check_table_function(cursor: duckdb.DuckDBPyConnection, call: Node, confine
 
 def _check_size(call: Node) -> None:
     name = call["function_name"].lower()
+    if name == "repeat" and None in map(_constant, _arguments(call)[:1]):
+        raise QueryError("repeat() could pass the memory limit. Give it a string in quotes.")
     if name in _PADDERS | _RANGES:
         sizes = _arguments(call) if name in _RANGES else _arguments(call)[1:2]
         if not sizes or not all(

@@ -97,9 +97,9 @@ def test_doubts_are_voiced(typed, caplog):
 
 
 def test_a_field_that_hides_a_built_in_column(typed, caplog):
+    assert column(typed, "built_in.source") == ["python"] * 5 and not caplog.text
     assert column(typed, "source") == ["Reuters", *["python"] * 4]
     assert "4 of 5 documents" in caplog.text
-    assert column(typed, "built_in.source") == ["python"] * 5
 
 
 def test_pins(typed, tmp_path):
