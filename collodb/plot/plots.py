@@ -214,7 +214,8 @@ def _ranking(session: Session, options: Plot) -> Picture:
         subject += f" with “{options.word}”" if options.word else ""
     measure = options.measure or ("llr" if "llr" in rows.column_names else "freq")
     values, scale = _values(rows, measure)
-    labels = rows.column(int(options.by is not None)).to_pylist()
+    label = "wording" if "wording" in rows.column_names else int(options.by is not None)
+    labels = rows.column(label).to_pylist()
     if options.window is not None:
         labels = [label.replace(" ", " … ") for label in labels]
     groups, axis = [""] * len(rows), ""

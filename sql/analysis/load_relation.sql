@@ -14,7 +14,7 @@ with pairs as (
         count(*) as freq,
         count(distinct doc) as doc_freq,
         2 * count(*) filter (position < collocate_position) >= freq as is_ahead,
-        2 * count(*) filter (is_minor) > freq as is_minor,
+        2 * count(*) filter (is_minor or is_of_minor) > freq as is_minor,
         sum(freq) over (partition by word)::bigint as left_freq,
         sum(freq) over (partition by collocate)::bigint as right_freq,
         sum(freq) over ()::bigint as total

@@ -23,11 +23,10 @@ ways as (
             when not is_far then coalesce(forms, words)
             when is_ahead then [word, 0, collocate]
             else [collocate, 0, word]
-        end as ids,
-        count(*) as freq
+        end as ids
     from _collodb.contexts(placed_stretches, 0, 0)
     group by pair, is_far, ids
-    qualify rank() over (partition by pair order by is_far, freq desc, len(ids)) = 1
+    qualify rank() over (partition by pair order by is_far, count(*) desc, len(ids)) = 1
 )
 
 select pair, min(replace(array_to_string(spelling, ' '), '  ', ' ... ')) as wording

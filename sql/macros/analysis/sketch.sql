@@ -7,22 +7,22 @@ with own_signed as (
 ),
 
 own as materialized (
-    select *, (relation, collocate) as pair from _collodb.named_links(own_signed)
+    from _collodb.named_links(own_signed)
 ),
 
 pairs as materialized (
     select
-        pair, relation, collocate,
+        row_number() over () as pair, relation, collocate,
         sum(times)::bigint as freq,
         first(tag_name order by times desc, tag_name) as tag_name,
         sum(sum(times)) over (partition by relation)::bigint as left_freq
-    from (select pair, relation, collocate, tag_name, is_minor, count(*) as times from own group by all)
-    group by pair, relation, collocate
+    from (select relation, collocate, tag_name, is_minor, count(*) as times from own group by all)
+    group by relation, collocate
     qualify freq >= min_freq and (all_words or not first(is_minor order by times desc, tag_name))
 ),
 
 listed as (
-    from own semi join pairs using (relation, collocate)
+    select own.*, pair from own join pairs using (relation, collocate)
 ),
 
 margins as (
