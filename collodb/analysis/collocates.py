@@ -39,7 +39,7 @@ def collocates(session: Session, phrase: str, window: Window, is_quiet: bool = F
     """With `by`, the first column holds the periods."""
     tag_ids = None if window.pos is None else attributes.tag_ids(session, window.pos)
     (pattern,) = patterns.read(session, [phrase])
-    heading = periods.divide(session, window.by or "0", window.per, window.where)
+    heading = periods.divide(session, window.by or "0 + 0", window.per, window.where)
     within = matcher.EVERYWHERE if window.where is None else "temp.periods"
     matcher.find(session, [pattern], within)
     is_whole = window.where is None and window.by is None
@@ -64,7 +64,7 @@ def collocates(session: Session, phrase: str, window: Window, is_quiet: bool = F
             _log.warning(
                 "%r has %s, but no word that fits is near it %d times or more. "
                 "Lower --min-freq, or keep stop words with --all-words.",
-                pattern.text, f"{hits:,} hits" if hits > 1 else "one hit", window.min_freq,
+                phrase, f"{hits:,} hits" if hits > 1 else "one hit", window.min_freq,
             )  # fmt: skip
         else:
             matcher.explain(session, pattern, within)

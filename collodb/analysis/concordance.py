@@ -94,7 +94,7 @@ def _find(session: Session, phrase: str, options: Concordance) -> int:
         if not (total := matcher.count(session)):
             _log.warning(
                 "%r is never within %d words before %r or %d after it.",
-                options.near, left, pattern.text, right,
+                options.near, left, phrase, right,
             )  # fmt: skip
     return total
 

@@ -7,6 +7,7 @@ without punctuation `n` words from `position`. Both count from 1.
 """
 
 import logging
+import re
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -15,7 +16,6 @@ from collodb.errors import UsageError
 from collodb.query import attributes, conditions, cql, patterns
 from collodb.query.patterns import Pattern
 from collodb.storage.session import Session
-from collodb.text.spelling import readable
 
 EVERYWHERE = "_collodb.documents"
 """In place of the name of a relation with the `doc`s to look in."""
@@ -105,16 +105,20 @@ def explain(session: Session, pattern: Pattern, within: str = EVERYWHERE) -> Non
         cause = f"no word passes the test of token {unmet[0]['slot']}."
         if any(atom.attribute == "pos" for atom in pattern.query.atoms):
             cause += f" The tags are: {', '.join(sorted(attributes.tags(session)))}."
+        if any(not re.search(r"\w", atom.value) for atom in pattern.query.atoms):
+            cause += ' Write any punctuation mark as [pos="PUNCT"].'
     elif pattern.readings and (slots := [row["slot"] for row in unmet if not row["pattern"]]):
         word = pattern.text.split(" ")[slots[0] - 1]
         cause = f"the index has no word {word!r}.{suggestion(session, word)}"
     elif within != EVERYWHERE:
         cause = "not in the documents that --where chose."
+    elif pattern.query:
+        cause = "no sentence has those tokens in that order. A hit starts and ends on a word."
     elif patterns.PUNCTUATION in pattern.text.split(" "):
         cause = "its words never stand in this order with that punctuation."
     else:
         cause = "its words never stand in this order, with no punctuation between them."
-    _log.warning("%r is not found: %s", readable(pattern.text), cause)
+    _log.warning("%r is not found: %s", pattern.typed, cause)
 
 
 def suggestion(session: Session, word: str) -> str:

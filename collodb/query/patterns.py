@@ -33,26 +33,37 @@ _CLITIC = re.compile(r"(?<=\w)(?=(?:n't|(?<!n)'t|'(?:s|d|m|ll|re|ve))(?: |$))")
 
 class Pattern(NamedTuple):
     text: str
-    """To show."""
+    """Spelt as the index spells."""
     readings: Sequence[str] = ()
     """The ways to cut a simple pattern into words, the likeliest first."""
     query: cql.Query | None = None
     elides: bool = True
+    typed: str = ""
 
 
 def read(session: Session, texts: Sequence[str], literal: bool = False) -> list[Pattern]:
     """If `literal`, each text is plain words, and none of its signs has a meaning."""
     settings = Settings.load(session)
     tokenizer = Tokenizer(settings.keep_case, None, settings.language)
-    pieces = _known(session, (piece for text in texts for piece in _pieces(fold(text))))
-    patterns = []
     for text in texts:
         if len(text) > MAX_LENGTH and not literal:
             raise UsageError(f"A pattern has {MAX_LENGTH:,} characters at most, not {len(text):,}.")
-        if cql.is_cql(text) and not literal:
-            patterns.append(_query(text))
+        if re.search("[\ud800-\udfff]", text):
+            raise UsageError(f"{text!r} is not valid Unicode. Check the encoding of the terminal.")
+    runs = {text: _runs(text, literal) for text in texts if literal or not cql.is_cql(text)}
+    plain = list({run for own in runs.values() for run, has_signs in own if not has_signs})
+    pieces = _known(session, (piece for run in plain for piece in _pieces(fold(run))))
+    cuts = {
+        run: _cuts(run, [keys[0] for keys in words], tokenizer, pieces)
+        for run, words in zip(plain, encoding.readings(plain, tokenizer), strict=True)
+    }
+    patterns = []
+    for text in texts:
+        if text in runs:
+            ways = [[_choices(run, tokenizer)] if signs else cuts[run] for run, signs in runs[text]]
+            patterns.append(_simple(text, ways, literal))
         else:
-            patterns.append(_simple(text, tokenizer, pieces, literal))
+            patterns.append(_query(text))
     return _reduced(session, patterns, settings.tokenizer()) if settings.normalize else patterns
 
 
@@ -63,18 +74,20 @@ def _query(text: str) -> Pattern:
             "An open repeat stops at %d tokens. For more, give a bound, as in {0,12}.",
             cql.OPEN_REPEAT,
         )
-    return Pattern(text.strip(), query=query)
+    return Pattern(text.strip(), query=query, typed=text)
 
 
-def _simple(text: str, tokenizer: Tokenizer, pieces: set[str], literal: bool) -> Pattern:
+def _runs(text: str, literal: bool) -> list[tuple[str, bool]]:
+    """Each run of plain words and each word with `*` or `|`, and whether it is the second."""
     # A ready-made token may hold a no-break space.
     chunks = re.findall(r"[\S\xa0]+", text if literal else re.sub(r"\s*\|\s*", "|", text))
-    ways: list[list[str]] = []
+    runs = []
     for has_signs, run in groupby(chunks, lambda c: not literal and ("*" in c or "|" in c)):
-        if has_signs:
-            ways += [[_choices(chunk, tokenizer)] for chunk in run]
-        else:
-            ways.append(_cuts(list(run), tokenizer, pieces))
+        runs += [(chunk, True) for chunk in run] if has_signs else [(" ".join(run), False)]
+    return runs
+
+
+def _simple(text: str, ways: list[list[str]], literal: bool) -> Pattern:
     readings = [trimmed(" ".join(way)) for way in islice(product(*ways), MAX_READINGS)]
     if not readings[0]:
         raise UsageError(f"{text!r} has no word in it.")
@@ -87,7 +100,7 @@ def _simple(text: str, tokenizer: Tokenizer, pieces: set[str], literal: bool) ->
         for reading in readings
         if reading.count(" ") < MAX_WORDS
     ]
-    return Pattern(readings[0], list(dict.fromkeys(filter(None, kept))))
+    return Pattern(readings[0], list(dict.fromkeys(filter(None, kept))), typed=text)
 
 
 def trimmed(reading: str) -> str:
@@ -114,13 +127,12 @@ def _folded(word: str, tokenizer: Tokenizer) -> str:
     return fold(word, tokenizer.keep_case, "tr" in (tokenizer.language or "").split(","))
 
 
-def _cuts(chunks: list[str], tokenizer: Tokenizer, pieces: set[str]) -> list[str]:
+def _cuts(run: str, keys: list[str], tokenizer: Tokenizer, pieces: set[str]) -> list[str]:
     """Plain words as the tokeniser cuts them, and as a treebank or another context may have."""
-    keys = encoding.phrase_keys(" ".join(chunks), tokenizer)
     cut = " ".join(key or PUNCTUATION for key in keys)
-    if not any(keys) or any("*" in chunk or "|" in chunk for chunk in chunks):
+    if not any(keys) or "*" in run or "|" in run:
         return [cut]
-    spaced = [_segmentations(_folded(chunk, tokenizer), pieces) for chunk in chunks]
+    spaced = [_segmentations(_folded(chunk, tokenizer), pieces) for chunk in run.split(" ")]
     others = map(" ".join, islice(product(*spaced), MAX_READINGS))
     return list(dict.fromkeys([cut, _CLITIC.sub(" ", cut), *others]))
 

@@ -38,6 +38,8 @@ def test_kept_case(index, plain_sql):
         == 2
     )
     assert column(index.collocates("United", min_freq=2), "word") == ["Nations"]
+    queries = ['"united"', '"united"%c', '"[Uu]nited" "N.*"', "Unit*"]
+    assert [len(index.kwic(query)) for query in queries] == [1, 4, 2, 3]
 
 
 @pytest.mark.parametrize(("max_n", "longest"), [(1, 1), (5, 5)])
@@ -89,3 +91,11 @@ def test_a_corpus_that_is_one_long_sentence(index):
         plain.execute("set temp_directory = ''")
         lines = plain.execute("from kwic('white wine')").to_arrow_table()
     assert len(lines) == 6000 and lines.nbytes < 2_000_000
+
+
+def test_a_repeated_sentence_counts_once_in_the_chosen_documents(index):
+    rows = [{"id": year, "text": "Red wine is good. Red hats sell.", "year": year} for year in (1, 2)]
+    index.add(rows, distinct_sentences=True)
+    for where in (None, "year = 1", "year = 2"):
+        assert column(index.kwic("red", where=where), "right") == ["wine is good.", "hats sell."]
+        assert column(index.collocates("wine", min_freq=1, where=where), "freq") == [1, 1]

@@ -93,7 +93,7 @@ create or replace macro compare("where", against := true, min_freq := 3, all_wor
 as table
 with divided as (
     select doc, tokens, case when "where" then 1 when against then 2 else 3 end as side
-    from (select *, sources[1] as source from _collodb.documents)
+    from _collodb.described()
 ),
 
 tables as (

@@ -27,7 +27,7 @@ group by period;
 create or replace macro trend(phrase, "by") as table
 with dated as (
     select doc, tokens, "by" as period
-    from (select *, sources[1] as source from _collodb.documents)
+    from _collodb.described()
 ),
 
 pieces as (
