@@ -9,6 +9,7 @@ without punctuation `n` words from `position`. Both count from 1.
 import logging
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import pyarrow as pa
 
@@ -23,7 +24,7 @@ EVERYWHERE = "_collodb.documents"
 MAX_WORK = 200_000_000
 """The most tokens that wildcards or CQL may have to try."""
 
-Ids = Sequence[Sequence[int]] | pa.Array | pa.ChunkedArray
+Ids: TypeAlias = Sequence[Sequence[int]] | pa.Array | pa.ChunkedArray
 
 _log = logging.getLogger(__name__)
 

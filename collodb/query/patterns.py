@@ -81,9 +81,10 @@ def _runs(text: str, literal: bool) -> list[tuple[str, bool]]:
     """Each run of plain words and each word with `*` or `|`, and whether it is the second."""
     # A ready-made token may hold a no-break space.
     chunks = re.findall(r"[\S\xa0]+", text if literal else re.sub(r"\s*\|\s*", "|", text))
-    runs = []
+    runs: list[tuple[str, bool]] = []
     for has_signs, run in groupby(chunks, lambda c: not literal and ("*" in c or "|" in c)):
-        runs += [(chunk, True) for chunk in run] if has_signs else [(" ".join(run), False)]
+        own = list(run)
+        runs += [(chunk, True) for chunk in own] if has_signs else [(" ".join(own), False)]
     return runs
 
 

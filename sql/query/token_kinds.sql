@@ -13,8 +13,8 @@ select
     coalesce(headword.label, headword.word) as headword,
     if(kinds.word = 0, 'PUNCT', tagged.word) as pos
 from (
-    select kinds.*, if(lemma = 0 and "normalize" = 'lemma', word, lemma) as headword_id
-    from kinds, _collodb.settings
+    select kinds.*, if(lemma = 0 and "normalize" = 'lemma', bare, lemma) as headword_id
+    from kinds join _collodb.words on id = kinds.word, _collodb.settings
 ) as kinds
 join _collodb.words as spelt on spelt.id = if(form > 0, form, kinds.word)
 join _collodb.words as bare on bare.id = spelt.bare

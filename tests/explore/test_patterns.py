@@ -2,6 +2,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 
 import pytest
 from explore import naive
@@ -54,7 +55,7 @@ def test_collocates_by_tag(parsed):
         near = Counter(
             after.form
             for tokens in chosen
-            for t, after in zip(tokens, tokens[1:], strict=False)
+            for t, after in pairwise(tokens)
             if t.pos == "PART" and after.pos == "VERB"
         )
         options = {"left": 1, "right": 1, "min_freq": 1, "all_words": True, "where": where}

@@ -94,7 +94,9 @@ def test_a_corpus_that_is_one_long_sentence(index):
 
 
 def test_a_repeated_sentence_counts_once_in_the_chosen_documents(index):
-    rows = [{"id": year, "text": "Red wine is good. Red hats sell.", "year": year} for year in (1, 2)]
+    rows = [
+        {"id": year, "text": "Red wine is good. Red hats sell.", "year": year} for year in (1, 2)
+    ]
     index.add(rows, distinct_sentences=True)
     for where in (None, "year = 1", "year = 2"):
         assert column(index.kwic("red", where=where), "right") == ["wine is good.", "hats sell."]
