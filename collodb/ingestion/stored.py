@@ -20,5 +20,14 @@ def show(session: Session, ids: Sequence[str]) -> pa.Table:
     return rows.take([places[doc_id] for doc_id in ids])
 
 
+def gather_texts(session: Session) -> str:
+    """Name a table with the rows of `texts`. The view holds all text in memory, but this spills."""
+    columns = "doc_id varchar, text varchar, metadata json"
+    session.execute(f"create or replace temp table gathered_texts ({columns})")
+    for bounds in session.rows("ingestion/text_ranges"):
+        session.run("ingestion/gather_texts", **bounds)
+    return "temp.gathered_texts"
+
+
 def listing(ids: Sequence[str]) -> str:
     return ", ".join(map(repr, ids[:5])) + (", ..." if len(ids) > 5 else "")
