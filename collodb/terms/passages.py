@@ -71,10 +71,10 @@ def stored(session: Session, corpus: Corpus, documents: str) -> Iterator[Passage
         yield Passages(sentences, _UNSEEN.empty_table(), partial(texts.sentences, session))
 
 
-def new(session: Session, corpus: Corpus, given: Sequence[str], size: float = BATCH) -> Iterator[Passages]:
+def new(session: Session, corpus: Corpus, given: Sequence[str]) -> Iterator[Passages]:
     """Texts that are not in the corpus, numbered from 0."""
     settings = Settings.load(session)
-    batches = np.cumsum([len(text) for text in given], dtype=np.int64) // size
+    batches = np.cumsum([len(text) for text in given], dtype=np.int64) // BATCH
     for numbers in np.split(np.arange(len(given)), np.flatnonzero(np.diff(batches)) + 1):
         if len(numbers):
             batch = given[numbers[0] : numbers[-1] + 1]

@@ -36,7 +36,8 @@ def with_written(session: Session, rows: pa.Table, fetch: Fetch) -> pa.Table:
             written[row] = text
     settings = Settings.load(session)
     if settings.normalize:
-        terms = pa.array((fold(text, settings.keep_case) for text in written), pa.string())
+        folded = (" ".join(fold(w, settings.keep_case) for w in text.split()) for text in written)
+        terms = pa.array(folded, pa.string())
         rows = rows.set_column(rows.column_names.index("term"), "term", terms)
     at = rows.column_names.index("variants")
     return rows.add_column(at, "written", pa.array(written, pa.string())).drop_columns("places")

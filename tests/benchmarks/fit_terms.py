@@ -9,7 +9,7 @@ import argparse
 import json
 import runpy
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 import pyarrow as pa
@@ -20,15 +20,18 @@ import collodb
 from collodb.storage import statements
 from collodb.terms import corpus, embedding, passages
 
-WORDS = "linked genitive further_words first_nounness last_nounness finality odd gerund participle"
+WORDS = """linked genitive romance_genitive further_words first_nounness last_nounness finality odd
+gerund participle"""
 TERM = [*WORDS.split(), "length", "familiarity", "commonness"]
 CONTEXT = ["left_freedom", "right_freedom", "link_freedom"]
 KEYPHRASE = [
     *WORDS.split(),
     *"single repeats single_repeats lateness spread freedom rarity recurs".split(),
-    *"burstiness length familiarity".split(),
+    *"romance_single burstiness length familiarity".split(),
 ]
-TAGS = "tagged_first tagged_last tagged_ending first_as_nominal last_as_nominal head_as_noun".split()
+TAGS = (
+    "tagged_first tagged_last tagged_ending first_as_nominal last_as_nominal head_as_noun".split()
+)
 PIPELINES = {"en": "en_core_web_sm", "fr": "fr_core_news_sm"}
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 LONGEST_TAGGED = 2_000_000
@@ -76,11 +79,11 @@ class Gold:
         if not self.index.path.exists():
             texts = [{"id": row["id"], "text": row["text"]} for row in self.documents]
             self.index.add(texts, annotate=PIPELINES[self.language] if tagged else None)
-        self.rows = self._kept("signals", self._signals)
+        self.rows = self.kept("signals", self._signals)
         self.is_right = np.array(self._judged())
         self.columns = {name: self.rows[name].to_numpy() for name in self.rows.column_names}
 
-    def _kept(self, name, compute):
+    def kept(self, name, compute):
         if not (path := Path(f"{self.stem}-{name}.parquet")).exists():
             pq.write_table(compute(), path)
         return pq.read_table(path)
@@ -90,7 +93,7 @@ class Gold:
             return self.index.query(TERM_SIGNALS.format(TERM + TAGS))
         with self.index._reading() as session:
             known = corpus.load(session)
-            (batch,) = passages.new(session, known, [row["text"] for row in self.documents], 1e12)
+            (batch,) = passages.new(session, known, [row["text"] for row in self.documents])
             batch.load(session)
             query = KEYPHRASE_SIGNALS.format(KEYPHRASE + TAGS)
             return session.execute(query, documents=known.documents, floor=known.count_floor)
@@ -119,28 +122,36 @@ class Gold:
         order = np.lexsort((-values, docs))
         return order[np.arange(len(docs)) - docs.searchsorted(docs) < count]
 
-    def add_closeness(self, weights):
-        """For twice as many candidates as `--embed` reads, so that any fit's best are among them."""
+    def add_closeness(self, weights, twin=None):
+        """For more candidates than `--embed` reads, so that nearly all of any fit's have it."""
 
         def compute():
             best = np.sort(self.first(self.value(weights), 3 * POOL // 2))
             with self.index._reading() as session:
                 texts = [row["text"] for row in self.documents]
-                (batch,) = passages.new(session, corpus.load(session), texts, 1e12)
+                (batch,) = passages.new(session, corpus.load(session), texts)
                 rows = self.rows.select(["doc", "term"]).take(best)
                 cosines = embedding.encoder(ENCODER).closeness(rows, batch)
             return rows.append_column("closeness", pa.array(cosines))
 
-        known = {(row["doc"], row["term"]): row["closeness"] for row in self._kept("closeness", compute).to_pylist()}
+        rows = (twin or self).kept("closeness", compute).to_pylist()
+        known = {(row["doc"], row["term"]): row["closeness"] for row in rows}
         keys = zip(self.columns["doc"].tolist(), self.columns["term"], strict=True)
-        self.columns["closeness"] = np.array([known.get(key, 0.0) for key in keys])
+        usual = median(known.values())
+        self.columns["closeness"] = np.array([known.get(key, usual) for key in keys])
 
     def score(self, values):
         if self.task == "terms":
-            rows = self.rows.select(["term", "variants"]).take(np.argsort(-values, kind="stable")[:5000]).to_pylist()
+            rows = (
+                self.rows.select(["term", "variants"])
+                .take(np.argsort(-values, kind="stable")[:5000])
+                .to_pylist()
+            )
         else:
             best = self.rows.select(["doc", "term"]).take(self.first(values, 10)).to_pylist()
-            rows = [{"doc_id": self.documents[row["doc"]]["id"], "term": row["term"]} for row in best]
+            rows = [
+                {"doc_id": self.documents[row["doc"]]["id"], "term": row["term"]} for row in best
+            ]
         answers = Path(f"{self.stem}.jsonl")
         answers.write_text("".join(json.dumps(row) + "\n" for row in rows))
         scores = self.args.scorer[self.task](self.folder, answers)
@@ -278,8 +289,7 @@ def keyphrases(args):
         for twin in (g for g in tagged if g.name == gold.name):
             row["with tags"] = twin.score(twin.value(weights))
             if gold in embedded:
-                twin._kept = gold._kept
-                twin.add_closeness(weights)
+                twin.add_closeness(weights, gold)
                 row["both"] = twin.score(embedded_values(twin, weights, closeness))
     weights, closeness = fit_keyphrases(plain, tagged, embedded)
     for gold in plain:
@@ -300,6 +310,7 @@ if __name__ == "__main__":
     parser.add_argument("--embed", action="store_true", help=f"and with {ENCODER}")
     parser.add_argument("--write", action="store_true", help="save the fit on all sets")
     args = parser.parse_args()
+    passages.BATCH = 10**12  # a whole set at once
     args.scorer = runpy.run_path(str(args.shared / "tools/score.py"))
     args.work.mkdir(parents=True, exist_ok=True)
     for task in (terms, keyphrases):

@@ -1,17 +1,17 @@
 import math
-from collections import Counter
 
 import duckdb
 import pytest
 import reference
+from terms.naive import Corpus
 
 import collodb
+from collodb.terms import terms
 
-STOP = {"the", "of", "for", "a", "and", "42"}
 FRENCH = [
     "L'état civil est tenu par la commune. Un acte d'état civil est remis à la cour d'appel.",
-    "Un état civil est modifié par la cour d'appel, ou par la cour de cassation.",
-    "La cour de cassation a lu l'arrêt.",
+    "Un état civil est modifié par les cours d'appel, ou par la cour de cassation.",
+    "La cour de cassation a lu l'arrêt de la cour d'appel.",
 ]
 
 
@@ -19,110 +19,155 @@ def by_term(table, *columns):
     return {row["term"]: tuple(row[name] for name in columns) for row in table.to_pylist()}
 
 
-def is_candidate(gram):
-    shape = "".join(
-        {"the": "d", "a": "d", "42": "x"}.get(w, "l" if w in STOP else "c") for w in gram.split()
+@pytest.fixture(scope="module")
+def listed(heating):
+    return heating.terms(limit=0)
+
+
+def test_terms_equal_the_oracle(listed, texts):
+    wanted = Corpus(texts).terms()
+    found = by_term(listed, "freq", "doc_freq", "variants", "score")
+    assert {term: row[:3] for term, row in found.items()} == {t: r[:3] for t, r in wanted.items()}
+    assert {t: r[3] for t, r in found.items()} == pytest.approx(
+        {t: r[3] for t, r in wanted.items()}
     )
-    return shape in ("c", "cc", "ccc", "clc")
+    assert found["heat pump"][2] == ["heat pumps", "heat-pump"]
+    assert "york times" not in found
 
 
-def test_terms_are_the_candidates_above_chance_that_are_no_fragments(built, rows):
-    texts = [row["text"] for row in rows]
-    counts, tables = reference.counts(texts), reference.tables(texts)
-    longer = {
-        (part, counts[gram][0])
-        for gram in counts
-        if gram.count(" ") == 2 and not STOP & set(gram.split())
-        for part in (gram.partition(" ")[2], gram.rpartition(" ")[0])
-    }
-    wanted = {
-        gram: counts[gram]
-        for gram, (o, left, right, total) in tables.items()
-        if is_candidate(gram) and o >= 2 and o * total > left * right and (gram, o) not in longer
-    }
-    assert by_term(built.terms(limit=0), "freq", "doc_freq") == wanted
-    for term, (llr,) in by_term(built.terms("llr", limit=0), "llr").items():
-        assert llr == pytest.approx(reference.llr(*tables[term]))
-    assert set(built.terms(limit=5)["term"].to_pylist()) >= {"stock market", "red wine"}
+def test_the_view_works_in_plain_duckdb_and_agrees(heating, listed):
+    columns = ["term", "n", "freq", "doc_freq", "score", "kind", "variants"]
+    with duckdb.connect(heating.path, read_only=True) as plain:
+        view = plain.sql("from terms order by score desc, term").to_arrow_table().to_pylist()
+    assert [{c: row[c] for c in columns} for row in view] == listed.select(columns).to_pylist()
+    llr = by_term(heating.terms("llr", limit=0), "llr")
+    for row in view:
+        table = (row[name] for name in ("freq", "left_freq", "right_freq", "total"))
+        assert llr[row["term"]][0] == pytest.approx(reference.llr(*table))
 
 
-def test_c_value_follows_its_definition(built):
-    found = by_term(built.terms("c_value", limit=0), "freq", "c_value")
-    for term, (freq, value) in found.items():
+@pytest.mark.parametrize(("rare", "limit"), [(30, 1), (30, 3), (400, 3), (100, 30)])
+def test_the_frequent_phrases_give_the_same_first_rows(heating, listed, monkeypatch, rare, limit):
+    monkeypatch.setattr(terms, "RARE", rare)
+    if limit <= 3:
+        monkeypatch.delattr(terms.concepts, "load_all")
+    assert heating.terms(limit=limit).to_pylist() == listed.to_pylist()[:limit]
+
+
+def test_kwic_finds_a_term_and_its_variants_as_often(heating, listed):
+    for term, (freq, variants) in by_term(listed[:3], "freq", "variants").items():
+        assert sum(len(heating.kwic(form, limit=0)) for form in (term, *variants)) == freq
+
+
+def test_a_text_is_tagged_by_its_own_part_of_the_list(heating, texts):
+    with heating._reading() as session:
+        whole = terms.phrase_list(session, 3, 0.1)
+        own = terms.joinable(session, ["The gas boiler, and heat pumps in New York Times."], 3, 0.1)
+    assert own == [phrase for phrase in whole if phrase in own]
+    assert {"gas boiler", "gas boilers", "heat pumps", "new york times"} <= set(own) < set(whole)
+    assert "york times" not in whole
+
+
+def test_c_value_follows_its_definition(heating):
+    found = by_term(heating.terms("c_value", min_freq=2, limit=0), "freq", "variants", "c_value")
+    for term, (freq, variants, value) in found.items():
         around = [
-            f for other, (f, _) in found.items() if other != term and f" {term} " in f" {other} "
+            row[0]
+            for other, row in found.items()
+            if any(f" {f} " in f" {other} " for f in (term, *variants) if " " in f and f != other)
         ]
         nested = sum(around) / len(around) if around else 0
         assert value == pytest.approx(math.log2(len(term.split())) * (freq - nested))
 
 
-def test_a_fragment_becomes_a_term_once_it_stands_alone(index):
-    index.add(["I read the New York Times.", "The New York Times is here.", "It is in New York."])
-    assert set(index.terms()["term"].to_pylist()) == {"new york times", "new york"}
-    index.add(["Those were the York times."])
-    assert "york times" in index.terms()["term"].to_pylist()
+def test_a_subcorpus_and_a_removal_equal_a_fresh_index(heating, index, texts):
+    rows = [{"id": f"d{i:02}", "text": text, "half": i % 2} for i, text in enumerate(texts)]
+    index.add(rows[::-1])
+    index.remove(where="half = 1")
+    for method in ("terms", "keyphrases"):
+        wanted = getattr(heating, method)(where="half = 0", limit=0)
+        assert getattr(index, method)(limit=0).to_pylist() == wanted.to_pylist()
 
 
-def test_leading_elisions_are_pooled_and_inner_ones_stay(index):
-    index.add(FRENCH)
-    assert by_term(index.terms(), "freq", "doc_freq", "kind") == {
-        "état civil": (3, 2, "open"),
-        "cour d'appel": (2, 2, "compositional"),
-        "cour de cassation": (2, 2, "compositional"),
+def test_french_elisions_plurals_and_fragments(index):
+    index.add([*FRENCH, "Le gaz à effet de serre monte. On émet un gaz à effet de serre."])
+    found = by_term(index.terms(min_freq=2), "freq", "doc_freq", "kind", "written", "variants")
+    assert found == {
+        "état civil": (3, 2, "open", "état civil", []),
+        "cour d'appel": (3, 3, "compositional", "cour d'appel", ["cours d'appel"]),
+        "cour de cassation": (2, 2, "compositional", "cour de cassation", []),
+        "effet de serre": (2, 1, "compositional", "effet de serre", []),
     }
-    found = index.query("select term, sum(freq)::int as freq from document_terms group by all")
-    assert by_term(found, "freq").items() >= {"état civil": (3,), "arrêt": (1,)}.items()
+    assert len(index.kwic("état civil")) == 3
+    index.add(["C'est un gaz à effet."])
+    assert "gaz à effet" in index.terms()["term"].to_pylist()
 
 
-def test_document_terms_in_plain_duckdb_match_a_recount(built, rows):
-    wanted = Counter(
-        (row["id"], gram)
-        for row in rows
-        for n in (1, 2, 3)
-        for gram in reference.grams(row["text"], n)
-        if is_candidate(gram)
+def test_a_glossary_has_spellings_acronyms_and_examples(index):
+    good = "The World Bank lends money to many of the poorer countries of the world."
+    index.add(
+        [
+            {
+                "id": "a",
+                "text": "Ask the World Bank (WB). See a wind farm (below), or the world bank",
+            },
+            {
+                "id": "b",
+                "text": f"{good} Wind farms pay. The US economy grew, and a wind farm too.",
+            },
+            {"id": "c", "text": "Write to jo@mail.example today, or see https://t.example/x7 now."},
+        ]
     )
-    with duckdb.connect(built.path, read_only=True) as plain:
-        found = plain.sql("select doc_id, term, freq from document_terms where weight > 0")
-        assert sorted(found.fetchall()) == sorted((*key, freq) for key, freq in wanted.items())
-        best = plain.sql("select term from terms order by score desc, term limit 20").fetchall()
-    assert [term for (term,) in best] == built.terms()["term"].to_pylist()
+    found = by_term(index.terms(examples=True, limit=0), "written", "acronym", "example", "doc_id")
+    assert found["world bank"] == ("World Bank", "WB", good, "b")
+    assert found["wind farm"][:2] == ("wind farm", None)
+    assert found["US economy"][0] == "US economy"
+    assert not any("example" in term for term in [*found, *index.keyphrases()["term"].to_pylist()])
 
 
-def test_keyphrases_are_the_best_rows_of_the_view_however_they_are_asked_for(built, rows):
-    view = built.query("from document_terms order by doc_id, weight desc, term").to_pylist()
-    assert built.keyphrases(limit=0).to_pylist() == view
-    for row in sorted(rows, key=lambda row: len(row["text"]))[10::19]:
-        best = [found for found in view if found["doc_id"] == row["id"]][:10]
-        assert len(best) == 10
-        assert built.keyphrases(row["id"]).to_pylist() == best
-        as_new = built.keyphrases(text=row["text"]).to_pylist()
-        assert as_new == [found | {"doc_id": "1"} for found in best]
+def test_each_language_of_a_mixed_corpus_has_its_own_function_words(index):
+    index.add(
+        ["We left it in the car park, and the car park was full of them."]
+        + ["Il est parti car il pleut, car le chef de la gare est dans la ville."] * 3
+    )
+    found = index.terms(min_freq=2)["term"].to_pylist()
+    assert "car park" in found
+    assert not {"de la", "parti car", "la gare"} & set(found)
+    english, french = (
+        index.keyphrases(text=t)["term"].to_pylist()
+        for t in ("It is a car.", "Car il est en ville.")
+    )
+    assert (english, french) == (["car"], ["ville"])
 
 
-def test_new_text_has_unseen_words_and_is_not_added(built, cli):
-    before = built.info().to_pylist()
-    text = "Whom did the quantum zorglub pay? 1999, the quantum zorglub."
-    lines = cli("keyphrases", built.path, "-", "--format", "csv", stdin=text).stdout.splitlines()
-    assert lines[1].startswith("1,quantum zorglub,2,")
-    assert not any("whom" in line or "1999" in line for line in lines)
-    assert built.info().to_pylist() == before
-    assert "no document 'nope'" in cli("keyphrases", built.path, "nope", code=1).stderr
+def test_single_words_are_set_against_general_language_or_a_reference(index, heating):
+    index.add(["The rotor and the people. The rotors of the people. The people, a nacelle."] * 20)
+    found = index.terms(n=1)
+    assert by_term(found, "freq", "variants")["rotor"] == (40, ["rotors"])
+    assert found["term"].to_pylist() == ["nacelle", "rotor", "people"]
+    assert index.terms(n=1, reference=heating.path)["term"].to_pylist()[::2] == ["people", "rotor"]
+    with pytest.raises(collodb.UsageError, match="-n 1"):
+        index.terms(reference=heating.path)
 
 
-def test_a_subcorpus_and_a_removal_equal_a_fresh_index(index, rows, tmp_path):
-    fresh = collodb.Index(tmp_path / "fresh.duckdb")
-    fresh.add([row for row in reversed(rows) if row["year"] < 2003])
-    index.add(rows)
-    calls = [
-        lambda i, **where: i.terms(limit=0, **where),
-        lambda i, **where: i.keyphrases(**where),
-        lambda i, **where: i.search("stock market cure", expand=True, **where),
-    ]
-    wanted = [call(fresh).to_pylist() for call in calls]
-    assert [call(index, where="year < 2003").to_pylist() for call in calls] == wanted
-    index.remove(where="year >= 2003")
-    assert [call(index).to_pylist() for call in calls] == wanted
+def test_a_term_in_many_documents_is_read_in_a_sample(index):
+    index.add(f"We saw {'the North Sea' if i % 4 else 'the north seas'}, {i}." for i in range(800))
+    freq, docs, written = by_term(index.terms(), "freq", "doc_freq", "written")["north sea"]
+    assert (freq, docs, written) == (800, 600, "North Sea")
+
+
+def test_tags_choose_and_rank_terms(index, tmp_path):
+    def sentence(*pairs):
+        lines = (f"{i}\t{w}\t{w}\t{t}\t_\t_\t_\t_\t_\t_\n" for i, (w, t) in enumerate(pairs, 1))
+        return "".join(lines) + "\n"
+
+    tagged = sentence(("blick", "ADJ"), ("zorps", "NOUN")) + sentence(
+        ("aleck", "NOUN"), ("zarps", "VERB")
+    )
+    (tmp_path / "a.conllu").write_text(tagged * 3)
+    index.ingest(tmp_path / "a.conllu")
+    assert index.terms()["term"].to_pylist() == ["blick zorps", "aleck zarps"]
+    assert index.terms(pos="NOUN VERB")["term"].to_pylist() == ["aleck zarps"]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +179,7 @@ def test_a_subcorpus_and_a_removal_equal_a_fresh_index(index, rows, tmp_path):
             "The interest rates. An interest rate. Our interest rates. A rate, a rate.",
             "interest rates",
         ),
-        ({"normalize": "stem", "language": "fr"}, " ".join(FRENCH), "état civil"),
+        ({"normalize": "lemma", "language": "fr"}, " ".join(FRENCH), "état civil"),
         ({"max_n": 5}, "The law of the sea. It is the law of the sea.", "law of the sea"),
         ({"max_n": 2}, "The red wine. It is red wine.", "red wine"),
         ({}, "我们的经济发展。他们的经济发展。", "经济 发展"),
@@ -146,25 +191,16 @@ def test_other_settings_and_languages(index, options, text, term):
     assert term in index.terms()["term"].to_pylist()
     assert term in index.keyphrases()["term"].to_pylist()
     assert term in index.keyphrases(text=text)["term"].to_pylist()
-    assert len(index.search(f'"{term}"')) == 1
     assert term.replace(" ", "_").lower() in index.tag(text, min_freq=2).lower()
 
 
-def test_an_index_of_single_words(index):
-    index.add(["red wine, red wine"], max_n=1)
+def test_an_index_of_single_words_and_an_empty_one(index):
+    index.add([{"id": "a", "text": "red wine, red wine"}], max_n=1)
     assert set(index.keyphrases()["term"].to_pylist()) == {"red", "wine"}
-    assert index.tag("red wine") == "red wine"
     with pytest.raises(collodb.UsageError, match="rebuild"):
         index.terms()
-
-
-def test_an_empty_index(index, tmp_path):
-    index.add([{"id": "a", "text": "red wine"}])
     index.remove("a")
-    assert (
-        len(index.terms()) == len(index.keyphrases()) == len(index.search("red", expand=True)) == 0
-    )
+    index.rebuild(max_n=3)
+    assert len(index.terms(examples=True)) == len(index.terms(n=1)) == len(index.keyphrases()) == 0
     assert len(index.keyphrases(text="")) == len(index.keyphrases(text=[])) == 0
     assert index.keyphrases(text="the red wine")["term"][0].as_py() == "red wine"
-    for kind in ("matrix", "synonyms", "elasticsearch", "phrases", "parquet"):
-        assert all(file.exists() for file in index.export(kind, tmp_path / kind).files)

@@ -1,2 +1,9 @@
+-- Written by tests/benchmarks/fit_terms.py.
 create or replace macro _collodb.embedding_model(signals) as table
-select *, exp(2.5 * closeness) as boost from query_table(signals);
+select
+    *,
+    exp(
+        0.000::double
+        + 0.952 * closeness
+    ) as boost
+from query_table(signals);

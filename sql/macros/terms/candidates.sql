@@ -13,6 +13,10 @@ with spelt as (
         (n = 1)::int as single,
         regexp_matches(shape, '[ld]')::int as linked,
         ('g' in shape)::int as genitive,
+        -- Where English has a compound, these have "de" or one derived word, and their heads come first.
+        grams.language in ('es', 'fr', 'it', 'pt') as is_romance,
+        is_romance::int * single as romance_single,
+        is_romance::int * genitive as romance_genitive,
         greatest(length(shape) - length(replace(shape, 'c', '')) - 2, 0) as further_words,
         a.nounness as first_nounness,
         z.nounness as last_nounness,
@@ -30,7 +34,7 @@ with spelt as (
         z.is_tagged * (z.gerund + z.participle) as tagged_ending,
         a.as_nominal as first_as_nominal,
         z.as_nominal as last_as_nominal,
-        if(grams.language in ('ar', 'es', 'fr', 'it', 'pt', 'th'), a.as_noun, z.as_noun) as head_as_noun
+        if(is_romance, a.as_noun, z.as_noun) as head_as_noun
     from query_table(relation) as grams
     -- The planner leaves left joins in this order, and so hashes only the vocabulary.
     left join query_table(vocabulary) as a on a.id = w1 and a.language = grams.language

@@ -32,7 +32,7 @@ merged as (
                 term, size, n, first_bare, w2, w3, w4, w5, single, linked, genitive, further_words,
                 first_nounness, last_nounness, finality, burstiness, length, familiarity, odd, gerund,
                 participle, tagged_first, tagged_last, tagged_ending, first_as_nominal,
-                last_as_nominal, head_as_noun
+                last_as_nominal, head_as_noun, romance_single, romance_genitive
             ),
             own_first - own * size
         ))

@@ -1,5 +1,5 @@
 -- One row for each run of words that may be a keyphrase, in a relation of whole documents' sentences
--- (doc_id, language, sentence, words). It `is_free` if no other content word touches it.
+-- (doc_id, language, sentence, words). It `is_free` if no likely noun or adjective touches it.
 create or replace macro _collodb.mentions(relation, vocabulary) as table
 with measured as (
     select
@@ -10,7 +10,10 @@ with measured as (
 ),
 
 ends as materialized (
-    select language, id, bare, is_elided, bare_letters = 'c' and not is_letter as is_glue
+    select
+        language, id, bare, is_elided,
+        bare_letters = 'c' and not is_letter
+            and if(is_tagged = 1, as_nominal > ln(0.5), nounness > ln(0.4) and participle = 0) as is_glue
     from query_table(vocabulary)
     where may_end
 )

@@ -37,7 +37,7 @@ described as (
     select
         parted.*, habits.* exclude (bare), role, normalize, allowed,
         _collodb.is_content(parted.language, parted.word, listed_in, is_number, is_whole, own) as is_content,
-        if(normalize is null and is_content, coalesce(singular, tail), tail) as last_part,
+        if(is_content, coalesce(singular, tail), tail) as last_part,
         coalesce(pool_freq, 0) as seen,
         regexp_full_match(rest, '\p{Ll}|\p{Lu}') as is_letter
     from parted
