@@ -19,7 +19,7 @@ import collodb
 
 CLIENTS = 8
 SECONDS = float(os.environ.get("SECONDS_OF_LOAD", "20"))
-SLOW = "select count(*) from range(1e15::bigint) where range % 7 = 9"
+SLOW = "select max(hash(range)) from range(1e15::bigint)"
 PAGES = (
     "/",
     "/phrase?q=human+rights",

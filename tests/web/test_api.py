@@ -14,7 +14,7 @@ import pytest
 from collodb.index.operations import operations
 from collodb.web import arguments
 
-ENDLESS = "select count(*) from range(1e15::bigint) where range % 7 = 9"
+ENDLESS = "select max(hash(range)) from range(1e15::bigint)"
 
 
 @pytest.mark.parametrize(
