@@ -13,7 +13,7 @@ from collodb.export.rows import values
 RIGHT_ALIGNED = ("left",)
 """Text columns that lean on the next one, as in a concordance."""
 
-PHRASES = ("ngram", "term", "written", "phrase", "wording")
+PHRASES = ("ngram", "term", "written", "phrase", "collocate", "wording", "against_wording")
 
 
 def lines(rows: pa.Table, hide: tuple[str, ...] = (), sideways: bool = False) -> Iterator[str]:
