@@ -131,9 +131,10 @@ class _Upload:
                         visit, folder, values, lambda done, total: tell(done=done, total=total)
                     )
                 except CollodbError as error:
-                    tell(error=str(error))
+                    tell(error=wording.unflagged(str(error)))
                 else:
-                    tell(summary=str(answer.result), notes=[*answer.notices, *answer.result.bad])
+                    notes = map(wording.unflagged, [*answer.notices, *answer.result.bad])
+                    tell(summary=str(answer.result), notes=list(notes))
 
             await _Streamed(visit, work, "application/x-ndjson")(scope, receive, send)
 

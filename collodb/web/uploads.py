@@ -1,5 +1,6 @@
 """Files that arrive in a request, kept in a folder of their own while they are ingested."""
 
+import re
 import shutil
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -90,4 +91,6 @@ def ingest(
 
 
 def _without(folder: Path, message: str) -> str:
-    return message.replace(f"{folder}/", "").replace(str(folder), "The upload")
+    return re.sub(
+        f"(folder )?{re.escape(str(folder))}", "upload", message.replace(f"{folder}/", "")
+    )

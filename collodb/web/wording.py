@@ -49,6 +49,12 @@ _CONTROLS = {
     "--word": "“With the word”",
     "--pos": "“Parts of speech”",
     "--relation": "“Relation”",
+    "--skip-bad": "“Leave out what cannot be read”",
+    "--text-field": "“Field with the text”",
+    "--id-field": "“Field with the id”",
+    "--encoding": "“Encoding”",
+    "--lines": "“Each line is a document”",
+    "--replace": "“Replace changed rows”",
     "--window": "“Up to words apart”",
 }
 _LANGUAGES = {

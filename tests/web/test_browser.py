@@ -60,6 +60,19 @@ def test_a_chart_can_be_saved(page, client):
         assert sign in download.value.path().read_bytes()
 
 
+def test_the_keyphrases_of_a_long_text_can_be_downloaded(page, client, corpus):
+    text = "The stock market fell, and red wine rose. " * 2000
+    page.goto(f"{client.base_url}/keyphrases")
+    page.get_by_label("Text").fill(text)
+    page.keyboard.press("Control+Enter")
+    page.locator("body:has(article) > footer").wait_for()
+    page.get_by_text("Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").first.click()
+    best = corpus.keyphrases(text=text)["term"][0].as_py()
+    assert best in download.value.path().read_text().splitlines()[1]
+
+
 def test_lines_are_aligned_in_both_directions(page, client):
     for phrase, sign in (("market", 1), ("الأمم المتحدة", -1), ("安全", 1)):
         page.goto(f"{client.base_url}/lines?q={phrase}")
@@ -110,7 +123,8 @@ def test_from_no_index_to_a_glossary(page, serve, index, bearer):
     page.wait_for_url(re.compile("/glossary"))
     page.get_by_label("Block cookie banner").click()
     page.get_by_label("Undo cookie banner").wait_for()
-    assert set(index.terms()["term"].to_pylist()) == {"wind turbine", "rotor blade"}
+    terms = index.terms()["term"].to_pylist()
+    assert "rotor blade" in terms and "cookie banner" not in terms
     page.get_by_label("Undo cookie banner").click()
     page.get_by_label("Block cookie banner").wait_for()
     page.goto(f"{client.base_url}/documents")

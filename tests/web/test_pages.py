@@ -63,6 +63,21 @@ def test_a_count_leads_to_as_many_lines(client, address):
         assert heading.split()[0] == link.text.split()[0].replace("0", "Lines", link.text == "0")
 
 
+def test_a_sketch_and_dates(serve, index, tmp_path):
+    sentence = "1\t{0}\tmake\tVERB\t_\t_\t0\troot\t_\t_\n"
+    sentence += "2\tdecisions\tdecision\tNOUN\t_\t_\t1\tobj\t_\t_\n\n"
+    (parsed := tmp_path / "a.conllu").write_text("".join(map(sentence.format, ("Make", "Made"))))
+    index.ingest(parsed)
+    index.add([{"text": "decisions " * month, "day": f"25/{month}/2022"} for month in (1, 5, 9)])
+    client = serve(index)
+    for word in ("decisions", "decision"):
+        (table,) = opened(client, f"/phrase?q={word}").find_class("sketch")[0]
+        assert table.xpath(".//th/a")[0].text == "make"
+        assert opened(client, table.xpath(".//td/a/@href")[0]).xpath("//h2")[0].text == "2 lines"
+    points = opened(client, "/phrase?q=decisions").xpath("//*[@id='trend']//svg//a/@href")
+    assert [opened(client, p).xpath("//h2")[0].text[0] for p in points] == ["1", "5", "9"]
+
+
 def test_a_line_leads_to_its_hit_in_its_document(client):
     lines = opened(client, "/lines?q=stock+market")
     for row in lines.xpath("//table/tbody/tr")[:4]:

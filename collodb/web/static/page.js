@@ -13,10 +13,11 @@ export function complain(message) {
   toast.onclick = () => (toast.hidden = true);
 }
 
+const LONGEST_ADDRESS = 8000;
 export const UNREACHABLE = "The server does not answer. Is `collodb serve` still running?";
 
-export async function fetched(address) {
-  const text = await (await fetch(address)).text();
+export async function fetched(address, signal) {
+  const text = await (await fetch(address, { signal })).text();
   return new DOMParser().parseFromString(text, "text/html");
 }
 
@@ -39,7 +40,7 @@ on("formdata", "form", (form, { formData }) => {
 on("submit", "form[data-shareable]", (form, event) => {
   const address = new URL(form.action);
   address.searchParams.set("text", form.elements.text.value);
-  if (address.href.length > 8000) return;
+  if (address.href.length > LONGEST_ADDRESS) return;
   event.preventDefault();
   location.assign(address);
 });
@@ -95,6 +96,21 @@ on("click", "[data-copy]", async (button) => {
   // Only an address on this machine, or with https, may use the clipboard.
   await navigator.clipboard?.writeText(command.textContent);
   button.textContent = navigator.clipboard ? "Copied" : "Press Ctrl+C";
+});
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+// The rows of a long text, whose address would be too long to ask for.
+on("click", ".export a", async (link, event) => {
+  if (link.href.length <= LONGEST_ADDRESS || !link.pathname.endsWith("keyphrases")) return;
+  event.preventDefault();
+  const values = Object.fromEntries(new URLSearchParams(link.search));
+  const response = await fetch(link.pathname, { method: "POST", body: JSON.stringify(values) });
+  if (response.ok) download(await response.blob(), `keyphrases.${values.format}`);
+  else complain((await response.json()).error);
 });
 
 on("click", "[data-save]", async (button) => {

@@ -1,4 +1,5 @@
 // A chart as a file that stands alone, with its title and the colours that it has on the page.
+import { download } from "./page.js";
 
 const STYLES = ["fill", "stroke", "stroke-width", "opacity", "font-size", "font-family"];
 
@@ -41,6 +42,5 @@ async function asPng(svg) {
 export async function save(panel, format) {
   const text = new XMLSerializer().serializeToString(standalone(panel));
   const svg = new Blob([text], { type: "image/svg+xml" });
-  const href = URL.createObjectURL(format === "png" ? await asPng(svg) : svg);
-  Object.assign(document.createElement("a"), { href, download: `trend.${format}` }).click();
+  download(format === "png" ? await asPng(svg) : svg, `trend.${format}`);
 }

@@ -4,25 +4,29 @@ import { UNREACHABLE, complain, fetched, on } from "./page.js";
 on("click", "[data-post]", async (button) => {
   const { post, values, then, confirm: question } = button.dataset;
   if (question && !confirm(question)) return;
-  button.disabled = true;
-  try {
-    const headers = { "content-type": "application/json" };
-    const response = await fetch(`/api/${post}`, { method: "POST", headers, body: values });
-    if (!response.ok) complain((await response.json()).error);
-    else if (then) location.assign(then);
-    else await refresh("main", button);
-  } catch {
-    complain(UNREACHABLE);
-  }
-  button.disabled = false;
+  const headers = { "content-type": "application/json" };
+  const request = { method: "POST", headers, body: values };
+  const response = await fetch(`/api/${post}`, request).catch(() => null);
+  if (!response?.ok) return complain(response ? (await response.json()).error : UNREACHABLE);
+  if (then) return location.assign(then);
+  // The row is settled at once, and the keyboard moves on, while the page is counted again.
+  const row = button.closest("li, tr");
+  row.nextElementSibling?.querySelector(`[data-post="${post}"]`)?.focus();
+  (button.dataset.verb === "allow" ? button : row).remove();
+  refresh("main");
 });
 
-// The page stays where it was scrolled to, and the keyboard in the same row.
-async function refresh(selector, focused) {
-  const row = focused?.closest("[id^=row-]")?.id;
-  const fresh = (await fetched(location.href)).querySelector(selector);
-  document.querySelector(selector).replaceChildren(...(fresh?.childNodes ?? []));
-  document.getElementById(row)?.querySelector("button")?.focus({ preventScroll: true });
+let refreshing;
+
+async function refresh(selector) {
+  refreshing?.abort();
+  const { signal } = (refreshing = new AbortController());
+  const page = await fetched(location.href, signal).catch(() => null);
+  if (!page) return;
+  const label = document.activeElement.ariaLabel;
+  document.querySelector(selector).replaceChildren(...(page.querySelector(selector)?.childNodes ?? []));
+  const buttons = [...document.querySelectorAll("[data-post]")];
+  buttons.find((button) => label && button.ariaLabel === label)?.focus({ preventScroll: true });
 }
 
 function upload(form, files) {
