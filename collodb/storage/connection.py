@@ -3,7 +3,7 @@
 import re
 import uuid
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -79,11 +79,9 @@ class Connection:
         self.cursor.execute(f"use {catalog}")
         self.catalog = catalog
 
-    def table(
-        self, name: str, parts: Mapping[str, str] | None = None, /, **values: Any
-    ) -> pa.Table:
+    def table(self, name: str, /, **values: Any) -> pa.Table:
         """Run the statements of sql/NAME.sql, as `execute` does."""
-        return self.execute(statements.text(name, **parts or {}), **values)
+        return self.execute(statements.text(name), **values)
 
     def execute(self, script: str, /, **values: Any) -> pa.Table:
         """Run some statements, and give the rows of the last.
@@ -109,15 +107,11 @@ class Connection:
 
     run = table
 
-    def rows(
-        self, name: str, parts: Mapping[str, str] | None = None, /, **values: Any
-    ) -> list[dict[str, Any]]:
-        return self.table(name, parts, **values).to_pylist()
+    def rows(self, name: str, /, **values: Any) -> list[dict[str, Any]]:
+        return self.table(name, **values).to_pylist()
 
-    def row(
-        self, name: str, parts: Mapping[str, str] | None = None, /, **values: Any
-    ) -> dict[str, Any]:
-        return self.rows(name, parts, **values)[0]
+    def row(self, name: str, /, **values: Any) -> dict[str, Any]:
+        return self.rows(name, **values)[0]
 
     def select(self, sql: str, parameters: Any = None) -> pa.Table:
         """Run the user's own SQL, if it is one statement that only reads."""

@@ -1,6 +1,5 @@
 """The files of sql/, as text."""
 
-import re
 from functools import cache
 from pathlib import Path
 
@@ -15,13 +14,8 @@ FOLDER = resource("sql")
 
 
 @cache
-def _read(name: str) -> str:
+def text(name: str) -> str:
     return (FOLDER / f"{name}.sql").read_text("utf-8")
-
-
-def text(name: str, /, **parts: str) -> str:
-    """A statement, with its `{part}`s filled in. Parts are names or SQL; values get bound."""
-    return re.sub(r"\{(\w+)\}", lambda slot: parts.get(slot[1], slot[0]), _read(name))
 
 
 def chain(*steps: tuple[str, str]) -> str:

@@ -6,7 +6,7 @@ import subprocess
 import threading
 import time
 from contextlib import nullcontext
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import median
 
@@ -92,7 +92,7 @@ class Upkeep(Bench):
         for thread in threads:
             thread.join()
         times = sorted(seen.values())
-        gap = max(b - a for a, b in zip(times[1:], times[2:], strict=False))
+        gap = max(b - a for a, b in pairwise(times[1:]))
         row("a reader's wait", f"median {median(waits):.3f} s", f"longest {max(waits):.2f} s")
         row("between commits", f"{len(seen)} commits", f"longest {gap:.2f} s")
 

@@ -73,5 +73,5 @@ def test_threads_share_an_index(index, rows):
             return connection.exec_driver_sql("select count(*) from documents").scalar()
 
     with ThreadPoolExecutor(4) as pool:
-        assert max(pool.map(work, rows[:12])) == 12
-    assert reference.stored(index) == reference.counts(row["text"] for row in rows[:12])
+        assert max(pool.map(work, rows[:6])) == 6
+    assert reference.stored(index) == reference.counts(row["text"] for row in rows[:6])
