@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from collodb.analysis import measures
 from collodb.errors import UsageError
-from collodb.query import attributes, matcher, phrases
 from collodb.storage import statements
 from collodb.storage.session import Session
 from collodb.storage.settings import MAX_N, Settings
@@ -65,11 +64,16 @@ def top(session: Session, options: Ranking) -> pa.Table:
     settings = Settings.load(session)
     require_length(settings, n)
     values = vars(options) | {
-        "word_ids": None if options.word is None else phrases.word_ids(session, options.word),
+        "word_ids": None,
         "limit": None if options.pos else measures.row_limit(options.limit),
     }
-    if options.pos:
-        attributes.require(session, "tag", "--pos")
+    if options.word is not None or options.pos or settings.normalize:
+        from collodb.query import attributes, phrases  # which load the tokeniser
+
+        if options.word is not None:
+            values["word_ids"] = phrases.word_ids(session, options.word)
+        if options.pos:
+            attributes.require(session, "tag", "--pos")
     if n == 1:
         return _word_list(session, options, values)
 
@@ -108,6 +112,8 @@ def tagged(
     session: Session, rows: pa.Table, ids: pa.Array | pa.ChunkedArray, pos: str, limit: int | None
 ) -> pa.Table:
     """The first rows whose `ids` are most often tagged as `pos`. It reads no more than it needs."""
+    from collodb.query import matcher
+
     slots = ("|".join(map(re.escape, slot.split("|"))) for slot in pos.split())
     pattern = re.compile(" ".join("(" + s.replace(r"\*", r"\S*") + ")" for s in slots), re.I)
     fits: list[bool] = []

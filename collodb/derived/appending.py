@@ -16,11 +16,15 @@ class Appender:
         self.insert = f"insert into _collodb.{table} by name select * {columns} from new_rows"
         self.parts: list[pa.Table] = []
         self.count = 0
+        """The rows added so far."""
+        self._held = self._size = 0
 
     def add(self, rows: pa.Table) -> None:
         self.parts.append(rows)
         self.count += len(rows)
-        size, groups = sum(p.nbytes for p in self.parts), sum(map(len, self.parts)) // ROW_GROUP
+        self._held += len(rows)
+        self._size += rows.nbytes
+        size, groups = self._size, self._held // ROW_GROUP
         if size >= 256 << 20:
             self.flush()
         elif groups >= self.threads and size >= 16 << 20:
@@ -32,6 +36,7 @@ class Appender:
         rows = pa.concat_tables(self.parts)
         count = len(rows) if count is None else count
         self.parts = [rows.slice(count)] if count < len(rows) else []
+        self._held, self._size = len(rows) - count, sum(part.nbytes for part in self.parts)
         if count:
             groups = (
                 rows.slice(at, ROW_GROUP).combine_chunks() for at in range(0, count, ROW_GROUP)

@@ -13,6 +13,9 @@ from collodb.storage.session import Session
 SMALL = 100_000
 """Rows that are quicker to scan than to merge."""
 
+LARGE = 2_000_000
+"""Rows that take longer to merge than a reader should wait."""
+
 
 class Change(NamedTuple):
     """Documents that enter the index or leave it."""
@@ -91,9 +94,10 @@ class Ledger(Derived):
 
     def settle(self, session: Session, workers: Workers, everything: bool) -> None:
         with session.reading():
-            if self._due(session, everything) is None:
+            if (first := self._due(session, everything)) is None:
                 return
-        with session.writing():
+            size = sum(size for run, size in self._runs(session).items() if run >= first)
+        with session.writing(aside=size > LARGE):
             if (first := self._due(session, everything)) is not None:
                 last = self.next_run(session) - 1
                 self.add(session, f"(from {self._live} where run >= {first})", 1)

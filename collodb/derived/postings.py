@@ -1,15 +1,15 @@
 """Which documents hold each word, and how often. `counts` writes them, out of its own sort."""
 
-from collodb.derived.ledger import SMALL, Ledger, outweighed
+from collodb.derived.ledger import LARGE, SMALL, Ledger, outweighed
 from collodb.derived.workers import Workers
 from collodb.storage.session import Session
 
-LARGE = 2_000_000
-"""The rows of a run that is never merged again: a word costs one look in each."""
-
 
 class Postings(Ledger):
-    """A removal writes nothing here, as no reader finds the document's number again."""
+    """A removal writes nothing here, as no reader finds the document's number again.
+
+    A large run is never merged again, as a word costs only one look in each.
+    """
 
     def settle(self, session: Session, workers: Workers, everything: bool) -> None:
         if everything:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from collodb.derived.initials import initials
 from collodb.storage.session import Session
 from collodb.text import languages
 from collodb.text.texts import Ints
@@ -35,6 +36,7 @@ def intern(
         ids[new] = np.arange(last + 1, last + 1 + len(new))
         words = words.take(new)
         rows = {"id": ids[new], "word": words, "bare": ids[stripped[new]], "bits": listed(words)}
+        rows["initials"] = initials(words)
         session.run("derived/add_words", new_words=pa.table(rows), codes=languages.languages())
     ends = np.cumsum([len(vocabulary) for vocabulary in vocabularies])
     return np.split(ids.take(coded.indices.to_numpy()), ends[:-1])

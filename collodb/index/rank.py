@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from collodb.index.base import Base, strings
@@ -74,7 +75,7 @@ class Ranking(Base):
 
         They have `n` words: 2, or as many as `pos` has tags.
         """
-        from collodb.analysis import periods, ranking, top
+        from collodb.analysis import ranking, top
 
         if n is None:
             n = len(pos.split()) if pos else 2
@@ -82,11 +83,15 @@ class Ranking(Base):
             n, measure, min_freq, limit, word, kind, all_words, split, basis, pos, alpha,
             correction, min_docs, max_docs, window, relation,
         )  # fmt: skip
-        periods.require_by(by, per)
-        with self._reading(where if by is None else None, stopwords, extra_stopwords) as session:
-            if by is None:
+        if by is None and per is None:
+            with self._reading(where, stopwords, extra_stopwords) as session:
                 return top.top(session, options)
-            return periods.within_each(session, by, per, where, lambda: top.top(session, options))
+        from collodb.analysis import periods
+
+        periods.require_by(by, per)
+        with self._reading(None, stopwords, extra_stopwords) as session:
+            ranked = partial(top.top, session, options)
+            return periods.within_each(session, str(by), per, where, ranked)
 
     @operation(
         "collocations", 'news.duckdb "stock market" "cure for cancer"', hide=("n",), sideways=True

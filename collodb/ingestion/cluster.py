@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Scheduling, retries and transport are all Dask's."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -25,6 +26,8 @@ class Cluster(Workers):
         super().__init__(threads, memory_limit)
         self.distributed = require("distributed", "dask")
         self.patience = wait
+        # Arrow warns of each table that arrives in a buffer at an odd address.
+        os.environ.setdefault("ACERO_ALIGNMENT_HANDLING", "reallocate")
         self._own_client = isinstance(scheduler, str)
         self.client = scheduler
         if self._own_client:

@@ -15,16 +15,16 @@ import pyarrow as pa
 from collodb.derived import commit, kinds
 from collodb.derived.workers import Task, Workers
 from collodb.errors import UsageError
-from collodb.ingestion.arrivals import Arrival
+from collodb.ingestion.arrivals import Arrival, encode_some
 from collodb.ingestion.aside import is_large
 from collodb.ingestion.feed import Feed
 from collodb.ingestion.identity import Rules
 from collodb.ingestion.intake import Intake, Plan
 from collodb.ingestion.summary import Summary
-from collodb.sources.batch import ReadOptions
+from collodb.sources.batch import BATCH_SIZE, ReadOptions
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings, create
-from collodb.text.texts import Ints
+from collodb.text.texts import ANNOTATED, Ints, Texts
 
 if TYPE_CHECKING:
     from collodb.text.tokenizer import Tokenizer
@@ -35,8 +35,8 @@ PATIENCE = 20
 PROBE = 32 << 20
 """The bytes in a group while it is likely that the index has its documents already."""
 
-ANNOTATED_BATCH = 256 << 10
-"""The characters that keep a spaCy pipeline busy for a few seconds."""
+SMALL = 256 << 10
+"""The bytes under which a batch is encoded with its neighbours, as a task has a cost of its own."""
 
 Progress = Callable[[int, int | None], None]
 """Told the bytes read so far, and their total if it is known."""
@@ -94,7 +94,7 @@ class Ingest:
             remembered_text_fields=tuple(self.settings.text_fields),
             remembered_id_field=self.settings.id_field,
             commit_every=self.target.commit_every or PATIENCE,
-            batch_size=ANNOTATED_BATCH if self.settings.annotate else options.batch_size,
+            batch_size=ANNOTATED if self.settings.annotate else options.batch_size,
         )
 
     def run(self, arrivals: Iterable[Arrival], total: int | None = None) -> None:
@@ -109,7 +109,7 @@ class Ingest:
                 size, began = 0, time.monotonic()
             if self.rules.dry_run:
                 arrival.content = None
-            elif self.eager and len(header.documents):
+            elif self.eager and len(header.documents) and not self._is_small(arrival):
                 arrival.encoded = self._encode(arrival, None)
             if header.weight or not header.batch.is_due:
                 group.append(arrival)
@@ -127,8 +127,32 @@ class Ingest:
 
     def _group_size(self) -> int:
         if self.settings.annotate:  # so that a kill loses seconds of the model's work
-            return 4 * ANNOTATED_BATCH * self.workers.width
+            return 4 * ANNOTATED * self.workers.width
         return self.workers.text_size if self.eager else min(self.workers.text_size, PROBE)
+
+    def _is_small(self, arrival: Arrival) -> bool:
+        is_plain = isinstance(arrival.content, Texts) and arrival.content.tokens is None
+        return is_plain and arrival.header.weight < SMALL and not self.settings.annotate
+
+    def _parts(self, group: list[Arrival], places: Ints, docs: Ints) -> Iterator[commit.Part]:
+        """Start encoding the texts at `places` among the group's, and empty the group."""
+        held: list[Texts] = []
+        start = first = size = 0
+        while group:
+            arrival = group.pop(0)
+            low, high = places.searchsorted([start, start + len(arrival.header.documents)])
+            chosen, start = places[low:high] - start, start + len(arrival.header.documents)
+            if high > low and self._is_small(arrival):
+                held.append(arrival.content.only(chosen))
+                size += len(held[-1].data)
+            elif high > low:
+                yield commit.Part(self._encode(arrival, chosen), docs[low:high])
+            if not held:
+                first = high
+            elif size > BATCH_SIZE or not (group and self._is_small(group[0])):
+                task = self.workers.submit(encode_some, Texts.joined(held), None, self.tokenizer)
+                yield commit.Part(task, docs[first:high])
+                held, first, size = [], high, 0
 
     def _encode(self, arrival: Arrival, chosen: Ints | None) -> Task:
         if chosen is not None and len(chosen) == len(arrival.header.documents):
@@ -162,16 +186,9 @@ class Ingest:
         places = plan.entering["place"].to_numpy()
         docs = np.arange(len(places)) + session.execute("select _collodb.next_doc()")[0][0].as_py()
         entering = plan.entering.append_column("doc", [docs])
-        parts, start, words = [], 0, 0
-        while group:
-            arrival = group.pop(0)
-            low, high = places.searchsorted([start, start + len(arrival.header.documents)])
-            if high > low:
-                task = self._encode(arrival, places[low:high] - start)
-                parts.append(commit.Part(task, docs[low:high]))
-                words += arrival.header.weight // 6 * (high - low) // len(arrival.header.documents)
-            start += len(arrival.header.documents)
-            del arrival
+        weight = sum(arrival.header.weight for arrival in group)
+        words = weight // 6 * len(places) // max(sum(len(a.header.documents) for a in group), 1)
+        parts = list(self._parts(group, places, docs))
         workers.wait(part.encoded for part in parts)  # readers need not wait for this
 
         def add_documents(described: pa.Table) -> None:

@@ -1,79 +1,37 @@
 """Reading an index, or the part of it that a condition picks.
 
-A subcorpus is a database in memory with the same tables, views and macros as the index. So any
-query works on it unchanged, and gives what an index of just those documents would.
+Most reads need neither a condition nor a recount, so the code for those is loaded on demand.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 
-from collodb.derived import kinds
-from collodb.derived.workers import Workers
-from collodb.query import conditions
-from collodb.storage import schema
-from collodb.storage.database import CATALOG
 from collodb.storage.session import Session
-from collodb.storage.settings import Settings
-from collodb.storage.statements import identifier
-
-_CHOSEN = ("documents", "sentences", "words")
 
 
 @contextmanager
 def scoped(session: Session, where: str | None = None) -> Iterator[None]:
     with session.reading():
         if where is not None:
+            from collodb.query import conditions
+
             conditions.choose(session, where, "chosen")
-            with subcorpus(session, "temp.chosen"):
-                yield
-        else:
-            with current_views(session):
-                yield
-
-
-@contextmanager
-def current_views(session: Session) -> Iterator[None]:
-    """Use this release's views. If another installed the file's, a reader cannot replace them."""
-    if session.has_current_views():
-        yield
-    else:
-        with session.kept("mirror", partial(mirror, session)):
+        with current_views(session) if where is None else subcorpus(session, "temp.chosen"):
             yield
 
 
-@contextmanager
-def subcorpus(session: Session, documents: str) -> Iterator[None]:
+def current_views(session: Session) -> AbstractContextManager[None]:
+    """Use this release's views. If another installed the file's, a reader cannot replace them."""
+    if session.has_current_views():
+        return nullcontext()
+    from collodb.query.subcorpus import mirror
+
+    return session.kept("mirror", partial(mirror, session))
+
+
+def subcorpus(session: Session, documents: str) -> AbstractContextManager[None]:
     """Make names resolve in a fresh count of the `doc`s of a relation."""
-    workers = Workers()
-    with session.attached() as catalog:
-        mirror(session, catalog, documents)
-        try:
-            kinds.apply_stored(session, workers, "_collodb.documents", 1)
-            kinds.settle(session, workers)
-        finally:
-            workers.stop()
-        yield
+    from collodb.query.subcorpus import recounted
 
-
-def mirror(session: Session, catalog: str, documents: str | None = None) -> None:
-    """Put the views and macros, the user's too, over the index's tables or over some documents."""
-    is_current = session.has_current_views()
-    session.execute(f"copy from database {CATALOG} to {catalog} (schema)")
-    own = ["settings", "stop_lists", *(kinds.tables() if documents else [])]
-    session.use(catalog)
-    steps = [f"insert into _collodb.{name} from collodb._collodb.{name}" for name in own[:2]]
-    for schema_name, name in zip(*session.table("query/tables").to_pydict().values(), strict=True):
-        table = f"{identifier(schema_name)}.{identifier(name)}"
-        if schema_name == "_collodb" and name in own:
-            continue
-        steps.append(f"drop table {table}")
-        if not (documents and schema_name == "_collodb" and name in _CHOSEN):
-            steps.append(f"create view {table} as from collodb.{table}")
-    session.execute(";".join(steps))
-    if documents:
-        session.run("query/subcorpus", documents=documents)
-    if not is_current:
-        schema.install(session.cursor, in_file=False)
-    if documents and Settings.load(session).distinct_sentences:
-        session.run("query/subcorpus_copies")
+    return recounted(session, documents)

@@ -1,6 +1,6 @@
 """Many texts in one buffer, with any tokens and analyses that came with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +12,9 @@ from collodb.text.arrays import Ints as Ints
 
 TERMINATOR = b"\n\n"
 """Follows every text, so that its last sentence ends like any other."""
+
+ANNOTATED = 256 << 10
+"""The bytes of text that keep a spaCy pipeline busy for a few seconds."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,12 @@ class Texts:
         sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(TERMINATOR)
         tokens = tokens or None
         return cls(TERMINATOR.join([*texts, b""]), arrays.offsets_of(sizes), tokens, tokens)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Texts"]) -> "Texts":
+        """Several that have no tokens or analyses, as one."""
+        sizes = np.concatenate([np.diff(part.offsets) for part in parts])
+        return cls(b"".join(part.data for part in parts), arrays.offsets_of(sizes))
 
     def only(self, chosen: Ints) -> "Texts":
         """Some of the texts, by their rising numbers."""

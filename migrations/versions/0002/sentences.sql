@@ -29,9 +29,11 @@ create or replace table _collodb.words (
     -- The languages that have it as a function word; null if none has.
     listed_in varchar[],
     freq bigint not null,
-    doc_freq bigint not null
+    doc_freq bigint not null,
+    -- Bits for how its parts begin, which spare a search most of the strings.
+    initials ubigint not null
 );
-insert into _collodb.words values (0, '', 0, null, false, null, 0, 0);
+insert into _collodb.words values (0, '', 0, null, false, null, 0, 0, 0);
 
 -- Under `distinct_sentences`, one row a sentence that has words. Of those with the same digest, the
 -- first by `doc_id` is counted, and the others are copies.
