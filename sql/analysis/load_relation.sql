@@ -29,7 +29,9 @@ margins as (
 ),
 
 spelt as (
-    select pairs.*, collocate_freq, coalesce(a.label, a.word) as word, coalesce(z.label, z.word) as collocate
+    select
+        pairs.*, collocate_freq, coalesce(a.label, a.word) as word,
+        coalesce(z.label, z.word) as collocate
     from pairs
     join margins using (collocate_id)
     join _collodb.words as a on a.id = word_id

@@ -9,7 +9,8 @@ select
             when 'year' then regexp_extract(value::varchar, '^\d{4}')
             when 'month' then regexp_extract(value::varchar, '^\d{4}-\d\d')
             when 'day' then regexp_extract(value::varchar, '^\d{4}-\d\d-\d\d')
-            when 'week' then strftime(date_trunc('week', try_cast(left(value::varchar, 10) as date)), '%Y-%m-%d')
+            when 'week' then
+                strftime(date_trunc('week', try_cast(left(value::varchar, 10) as date)), '%Y-%m-%d')
         end,
         ''
     ) as shortened

@@ -1,6 +1,8 @@
 -- How often this index has each of the `wanted` lists of keys, if at all.
 create or replace temp table keyed as
-select place, len(keys)::integer as n, a.id as w1, b.id as w2, c.id as w3, d.id as w4, e.id as w5, a.freq as first_freq
+select
+    place, len(keys)::integer as n, a.id as w1, b.id as w2, c.id as w3, d.id as w4, e.id as w5,
+    a.freq as first_freq
 from wanted
 join _collodb.words as a on a.word = keys[1]
 join _collodb.words as b on b.word = coalesce(keys[2], '')

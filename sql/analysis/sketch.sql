@@ -3,4 +3,5 @@ from temp.own_sketch
 where $relation is null or relation = $relation
 qualify $limit is null
     or row_number() over (partition by relation order by log_dice desc, collocate) <= $limit
-order by '...' in relation, relation = 'preposition', left_freq desc, relation, log_dice desc, collocate;
+order by '...' in relation, relation = 'preposition', left_freq desc, relation, log_dice desc,
+    collocate;

@@ -17,9 +17,12 @@ with paired as (
 
 from paired
 where ($relation is null or relation = $relation) and greatest(freq, against_freq) >= $min_freq
+window
+    by_own as (partition by relation order by log_dice desc, collocate),
+    by_other as (partition by relation order by against_log_dice desc, collocate)
 qualify $limit is null
-    or (freq > 0 and row_number() over (partition by relation order by log_dice desc, collocate) <= $limit)
-    or (against_freq > 0 and row_number() over (partition by relation order by against_log_dice desc, collocate) <= $limit)
+    or (freq > 0 and row_number() over by_own <= $limit)
+    or (against_freq > 0 and row_number() over by_other <= $limit)
 order by
     '...' in relation,
     relation = 'preposition',

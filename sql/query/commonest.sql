@@ -1,6 +1,8 @@
 -- The commonest forms or tags of each pattern's hits. All that tie are given, in order.
 with tallied as (
-    select pattern, case when $attribute = 'tags' then tags else coalesce(forms, words) end as ids, count(*) as freq
+    select
+        pattern, case when $attribute = 'tags' then tags else coalesce(forms, words) end as ids,
+        count(*) as freq
     from _collodb.contexts('temp.hits', 0, 0)
     where ids is not null
     group by pattern, ids

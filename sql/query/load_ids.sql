@@ -9,5 +9,6 @@ select
 from wanted;
 
 create or replace temp table tests as
-select distinct test, test as word, null::integer as form, null::integer as lemma, null::integer as tag
+select distinct
+    test, test as word, null::integer as form, null::integer as lemma, null::integer as tag
 from temp.slots;

@@ -1,7 +1,8 @@
 -- As in CWB, the shortest hit stands for all that start on a word, and none lies inside another.
 create or replace temp table hits as
 from (
-    select pattern % $count as pattern, doc, sentence, place, min(size) as size, position, min(n) as n
+    select
+        pattern % $count as pattern, doc, sentence, place, min(size) as size, position, min(n) as n
     from temp.hits
     group by all
 )

@@ -1,4 +1,5 @@
--- One row a kind of token that CQL can tell apart, with its attributes as text. Word 0 is punctuation.
+-- One row a kind of token that CQL can tell apart, with its attributes as text. Word 0 is
+-- punctuation.
 create or replace temp view token_kinds as
 with kinds as (
     select word, form, lemma, tag from _collodb.analyses where word > 0

@@ -13,7 +13,8 @@ branches as (
 
 select coalesce(
     sum(work)
-    * (select sum(tokens) from _collodb.documents where doc in (select doc from query_table($within)))
+    * (select sum(tokens) from _collodb.documents
+        where doc in (select doc from query_table($within)))
     / (select sum(tokens) + 1 from _collodb.documents),
     0
 ) as work

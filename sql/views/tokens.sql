@@ -18,7 +18,10 @@ ids as (
             when heads[place] != 0 then list_position(places, place + heads[place])
             when heads[place] = 0 and relation_id > 0 then 0
         end as head
-    from (select *, unnest(places) as place, generate_subscripts(places, 1) as position from sentence_places)
+    from (
+        select *, unnest(places) as place, generate_subscripts(places, 1) as position
+        from sentence_places
+    )
 )
 
 select

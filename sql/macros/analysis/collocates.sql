@@ -1,6 +1,7 @@
 -- One row a word seen near some hits, in each `period` of the relation `periods` of documents. Its
 -- 2×2 table divides a period into the positions that the windows really cover (`left_freq`) and the
--- rest. `margins` has each word's (period, id, freq). `tag_ids`, unless null, keeps some tokens only.
+-- rest. `margins` has each word's (period, id, freq). `tag_ids`, unless null, keeps some tokens
+-- only.
 create or replace macro _collodb.collocates(
     hits, periods, margins, left_reach, right_reach, tag_ids, min_freq, all_words
 ) as table
@@ -39,7 +40,8 @@ select
     total
 from seen
 join _collodb.lexicon(min_freq) as known using (id)
-join query_table(margins) as margin on margin.id = seen.id and margin.period is not distinct from seen.period
+join query_table(margins) as margin
+    on margin.id = seen.id and margin.period is not distinct from seen.period
 join sizes on sizes.period is not distinct from seen.period
 where is_wanted and seen.freq >= min_freq and (all_words or not (is_stop or is_number));
 

@@ -6,7 +6,8 @@ with nodes as materialized (
 ),
 
 around as (
-    select doc, sentence, position, lead, n, words as ids from _collodb.contexts(nodes, "left", "right")
+    select doc, sentence, position, lead, n, words as ids
+    from _collodb.contexts(nodes, "left", "right")
 ),
 
 sentence_texts as (

@@ -1,5 +1,5 @@
--- The commonest `wording` of each `pair` of a relation of links, from one of its words to the other.
--- Words far apart are shown with a gap, and only if they are never close.
+-- The commonest `wording` of each `pair` of a relation of links, from one of its words to the
+-- other. Words far apart are shown with a gap, and only if they are never close.
 create or replace macro _collodb.link_wordings(paired) as table
 with stretches as (
     select

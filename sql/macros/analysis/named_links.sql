@@ -1,5 +1,6 @@
--- The rows of a relation of signed links that still stand, with their `relation` and `tag_name` as text.
--- A word is minor if it is a pronoun, number or the like, where one with more meaning could stand.
+-- The rows of a relation of signed links that still stand, with their `relation` and `tag_name` as
+-- text. A word is minor if it is a pronoun, number or the like, where one with more meaning could
+-- stand.
 create or replace macro _collodb.named_links(signed) as table
 with minor_tags as (
     select id from _collodb.words

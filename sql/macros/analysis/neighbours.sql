@@ -1,5 +1,6 @@
--- One row a word within reach of a relation of hits, in its sentence. The words between two hits are
--- shared out to the nearer that reaches them, so that each counts once; a tie goes to the earlier.
+-- One row a word within reach of a relation of hits, in its sentence. The words between two hits
+-- are shared out to the nearer that reaches them, so that each counts once; a tie goes to the
+-- earlier.
 create or replace macro _collodb.neighbours(hits, left_reach, right_reach) as table
 -- A join copies a sentence for each row that it meets, so its hits go through as one.
 with hit_sentences as (
@@ -9,7 +10,9 @@ with hit_sentences as (
         list_filter(tags, lambda id, nth: words[nth] > 0) as all_tags
     from _collodb.sentences
     join (
-        select doc, sentence, list_sort(list(position)) as firsts, list_sort(list(position + n - 1)) as lasts
+        select
+            doc, sentence, list_sort(list(position)) as firsts,
+            list_sort(list(position + n - 1)) as lasts
         from query_table(hits)
         group by doc, sentence
     ) using (doc, sentence)
@@ -30,7 +33,8 @@ reaches as (
 steps as (
     select
         doc, all_words, all_tags, start, stop,
-        unnest(range(-greatest(least(back, left_reach), 0), greatest(least(forward, right_reach), 0))) as step
+        unnest(range(-greatest(least(back, left_reach), 0),
+            greatest(least(forward, right_reach), 0))) as step
     from reaches
 )
 

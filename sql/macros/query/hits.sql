@@ -1,5 +1,5 @@
--- The matcher. One row a run that fits a pattern: `size` entries from `place` in a sentence's `words`,
--- or, not counting punctuation, `n` words from `position`. Both count from 1.
+-- The matcher. One row a run that fits a pattern: `size` entries from `place` in a sentence's
+-- `words`, or, not counting punctuation, `n` words from `position`. Both count from 1.
 --   slots(pattern, size, slot, test, has_gaps): a slot that is left out takes any word, and
 --     punctuation too if `has_gaps`.
 --   tests(test, word, form, lemma, tag): the tokens that pass, as ids. Null takes any form,
@@ -10,43 +10,21 @@ with passing as materialized (
     select distinct test, word, form, lemma, tag from query_table(tests) where word is not null
 ),
 
-weights as (
-    select test, sum(freq) as weight, min(id) = 0 as takes_gaps, if(min(id) = max(id), min(id), null) as sole
-    from _collodb.words join passing on id = passing.word
-    group by test
-),
-
 planned as materialized (
-    select
-        pattern, size, slot, test, has_gaps,
-        count(*) over own as needed,
-        row_number() over own = 1 as is_anchor,
-        -- The one word that must follow, or (negated) come before. Many patterns may share an anchor.
-        coalesce(
-            case when lead(slot) over next = slot + 1 then lead(sole) over next end,
-            case when lag(slot) over next = slot - 1 then -lag(sole) over next end,
-            0
-        ) as neighbour
-    from (select distinct pattern, size, slot, test, has_gaps from query_table(slots))
-    left join weights using (test)
-    window
-        own as (
-            -- Punctuation has no postings, and no hit starts or ends with it.
-            partition by pattern
-            order by weight is not null, takes_gaps and slot not in (1, size), weight, slot
-            rows between unbounded preceding and unbounded following
-        ),
-        next as (partition by pattern order by slot)
+    from _collodb.plan(slots, passing)
 ),
 
+-- `key` packs the word and its neighbour into one number.
 anchors as materialized (
-    select distinct pattern, size, slot, has_gaps, needed, word, neighbour, word * 4294967296 + neighbour as key
+    select distinct
+        pattern, size, slot, has_gaps, needed, word, neighbour, word * 4294967296 + neighbour as key
     from planned join passing using (test)
     where is_anchor
 ),
 
--- DuckDB takes an `unnest` for one row, so it never hashes the large side of these joins. Only behind
--- a filter does it also hand the scan of sentences a Bloom filter, which skips most of them unread.
+-- DuckDB takes an `unnest` for one row, so it never hashes the large side of these joins. Only
+-- behind a filter does it also hand the scan of sentences a Bloom filter, which skips most of them
+-- unread.
 candidate_docs as (
     select doc
     from (
@@ -82,7 +60,9 @@ holding as (
 -- would be such a join.
 anchored as (
     select *, words[place] as word, unnest(sides) as side
-    from (select *, unnest(places) as place, generate_subscripts(places, 1) as position from holding)
+    from (
+        select *, unnest(places) as place, generate_subscripts(places, 1) as position from holding
+    )
     where coalesce(words[place] in (select word from anchors), false)
 ),
 
@@ -97,17 +77,22 @@ sliced as (
         _collodb.stretch(tags, origin, place + ahead) as near_tags
     from anchored
     where words[place + side] > 0
-        and coalesce(word * 4294967296 + side * words[place + side] in (select key from anchors), false)
+        and coalesce(
+            word * 4294967296 + side * words[place + side] in (select key from anchors), false
+        )
 ),
 
 candidates as (
     select
         *,
         place - slot + 1 - origin as shift,
-        if(needed < size or has_gaps, len(list_filter(near_words[shift + 1:shift + size], lambda id: id = 0)), 0) as gaps,
-        if(has_gaps, len(list_filter(near_words[shift + 1:shift + slot], lambda id: id = 0)), 0) as gaps_before
+        if(needed < size or has_gaps,
+            len(list_filter(near_words[shift + 1:shift + size], lambda id: id = 0)), 0) as gaps,
+        if(has_gaps, len(list_filter(near_words[shift + 1:shift + slot], lambda id: id = 0)), 0)
+            as gaps_before
     from sliced join anchors using (word, neighbour)
-    where shift >= 0 and near_words[shift + 1] > 0 and near_words[shift + size] > 0 and (has_gaps or gaps = 0)
+    where shift >= 0 and near_words[shift + 1] > 0 and near_words[shift + size] > 0
+        and (has_gaps or gaps = 0)
 ),
 
 tried as (
@@ -123,8 +108,11 @@ tried as (
     from candidates join planned using (pattern)
 )
 
-select pattern, doc, sentence, start::integer as place, size::integer as size, position::integer as position, n::integer as n
+select
+    pattern, doc, sentence, start::integer as place, size::integer as size,
+    position::integer as position, n::integer as n
 from tried join passing using (test, word)
-where coalesce(form = own_form, true) and coalesce(lemma = own_lemma, true) and coalesce(tag = own_tag, true)
+where coalesce(form = own_form, true) and coalesce(lemma = own_lemma, true)
+    and coalesce(tag = own_tag, true)
 group by pattern, doc, sentence, start, size, position, n, needed
 having count(*) = needed;

@@ -1,6 +1,6 @@
 -- Simple patterns, a relation of (pattern, phrase, elides), as `slots` and `tests` for the matcher.
--- Spaces part the slots, `|` their choices. `*` is any word or any letters, and `,` any punctuation.
--- If `elides`, the first word is also found behind an elided function word.
+-- Spaces part the slots, `|` their choices. `*` is any word or any letters, and `,` any
+-- punctuation. If `elides`, the first word is also found behind an elided function word.
 create or replace macro _collodb.pattern(phrases) as table
 with typed_parts as materialized (
     select *, pattern::bigint * 1000 + slot as test, elides and slot = 1 as is_first
@@ -19,7 +19,9 @@ with typed_parts as materialized (
 ),
 
 choices as materialized (
-    select test, is_first, choice, case when keep_case then choice else lower(choice) end as folded, keep_case
+    select
+        test, is_first, choice, case when keep_case then choice else lower(choice) end as folded,
+        keep_case
     from (select *, unnest(string_split(part, '|')) as choice from typed_parts), _collodb.settings
 ),
 
@@ -29,7 +31,8 @@ spelt as materialized (
     from (select *, unnest([folded, if(keep_case, null, upper(folded))]) as word from choices)
     join _collodb.words using (word)
     qualify word = choice
-        or not bool_or(word = choice and word != folded and freq > 0) over (partition by test, choice)
+        or not bool_or(word = choice and word != folded and freq > 0)
+            over (partition by test, choice)
     union all
     select test, is_first, id, false
     from _collodb.words join (from choices where '*' in choice) on id > 0 and word glob folded
@@ -59,13 +62,17 @@ counted as materialized (
 accepted as (
     select test, word, form from counted
     union
-    select test, id, null from _collodb.words join counted on bare = counted.word and is_first and form is null
+    select test, id, null
+    from _collodb.words join counted on bare = counted.word and is_first and form is null
     union
     select test, 0, null from typed_parts where part = ','
 )
 
 select pattern, size, slot, test, has_gaps, word, form, null::integer as lemma, null::integer as tag
 from typed_parts
+-- A form adds nothing to a word that is taken in every form.
 left join (
-    from accepted qualify form is null or count(form) over (partition by test, word) = count(*) over (partition by test, word)
+    from accepted
+    qualify form is null
+        or count(form) over (partition by test, word) = count(*) over (partition by test, word)
 ) using (test);

@@ -5,7 +5,9 @@ with to_spell as materialized (
 ),
 
 spellings as (
-    select ids, list_transform(list_sort(list((nth, coalesce(label, word)))), lambda item: item[2]) as spelling
+    select
+        ids, list_transform(list_sort(list((nth, coalesce(label, word)))), lambda item: item[2])
+        as spelling
     from (
         select ids, unnest(ids) as id, generate_subscripts(ids, 1) as nth
         from (select distinct ids from to_spell)
