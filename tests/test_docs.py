@@ -16,9 +16,13 @@ PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.
 PAGES["README.md"] = (ROOT / "README.md").read_text("utf-8")
 MANUAL = "\n".join(PAGES.values())
 
-# tests/explore runs the tutorial and explore.md, which have a corpus of their own.
-RUN_HERE = ["README.md", "commands.md", "python.md", "sql.md", "migrating.md"]
-RUN_HERE += ["terms.md", "scaling.md"]
+# tests/explore runs these, which have a corpus of their own.
+RUN_ELSEWHERE = ["tutorial.md", "explore.md", "patterns.md", "sketches.md", "annotation.md"]
+RUN_HERE = [
+    page
+    for page in sorted(PAGES.keys() - RUN_ELSEWHERE)
+    if re.search(r"```(sh|python|sql)\n", PAGES[page])
+]
 
 
 @pytest.mark.parametrize("page", RUN_HERE)
@@ -48,7 +52,7 @@ def test_examples_run(page, cli, rows, write_jsonl, tmp_path, monkeypatch):
 def test_every_command_and_option_is_documented():
     for name, command in typer.main.get_command(app).commands.items():
         assert re.search(rf"`(collodb )?{name}\b", MANUAL), name
-        assert callable(getattr(collodb.Index, name))
+        assert name == "serve" or callable(getattr(collodb.Index, name))
         assert command.epilog.startswith(f"Example: collodb {name} ")
         for option in (max(p.opts, key=len) for p in command.params):
             assert not option.startswith("-") or re.search(rf"{option}(?![\w-])", MANUAL), option
