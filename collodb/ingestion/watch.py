@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
@@ -48,11 +49,12 @@ def watch(
     folders = {*filter(Path.is_dir, map(Path, paths)), *(file.parent for file in named_files)}
     done: State | None = {} if paths else None
     filled: set[str] = set()
+    costs: deque[float] = deque(maxlen=3)  # one slow look on a busy machine must not stall it
     fault, had_index = Fault(), False
     for passes in count():
         began = time.monotonic()
         now, present = _look(target.path, paths, options)
-        cost = time.monotonic() - began
+        costs.append(time.monotonic() - began)
         if had_index and not target.path.exists():
             raise StorageError(f"{target.path} has gone, so the watch cannot go on.")
         filled.update(present)
@@ -77,7 +79,7 @@ def watch(
                 return
         finally:
             target.summary.include(replace(step, skipped=0) if fault.since else step)
-        time.sleep(max(began + interval - time.monotonic(), 10 * cost))
+        time.sleep(max(began + interval - time.monotonic(), 10 * min(costs)))
 
 
 class Fault:
