@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
+
+import orjson
 
 from collodb.cli.messages import harmless
 from collodb.errors import UsageError
@@ -49,6 +51,22 @@ class Printer:
         with opened(self.output) as stream:
             for block in blocks:
                 stream.write(harmless(block.decode()).encode() if stream.isatty() else block)
+
+
+def as_rows(blocks: Iterable[bytes], format: str) -> Iterator[bytes]:
+    """Lines as JSON: each is an object already, or else the `text` of one."""
+    lines = (line for block in blocks for line in block.splitlines())
+    if format == "jsonl":
+        yield from (_as_row(line) + b"\n" for line in lines)
+    else:
+        yield b"[" + b",".join(b"\n" + _as_row(line) for line in lines) + b"\n]\n"
+
+
+def _as_row(line: bytes) -> bytes:
+    with suppress(orjson.JSONDecodeError):
+        if isinstance(orjson.loads(line), dict):
+            return line
+    return rows.as_json({"text": line.decode()})
 
 
 @contextmanager

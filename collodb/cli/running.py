@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections import Counter
 from contextlib import nullcontext
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 import typer
 
 from collodb.cli.messages import harmless, progress_bar, say
-from collodb.cli.output import Printer, opened
+from collodb.cli.output import Printer, as_rows, opened
 from collodb.errors import CollodbError, SourceError, UsageError
 from collodb.export import outputs, rows
 from collodb.index import Index
@@ -68,7 +69,7 @@ def _run(operation: Operation, index: Index, given: dict[str, Any]) -> None:
         _say_if_cut(operation, values, result, printer)
     elif streams(operation):
         with opened(output) as stream:
-            for block in result:
+            for block in as_rows(result, format) if format in ("json", "jsonl") else result:
                 stream.write(harmless(block.decode()).encode() if stream.isatty() else block)
                 stream.flush()
     elif is_dataclass(result):
@@ -157,5 +158,8 @@ def _say_if_cut(operation: Operation, values: dict[str, Any], table: Any, printe
     is_for_people = printer.format == "table" and not printer.output
     if hits > len(table):
         say(f"{len(table):,} of {hits:,} hits; --limit 0 gives them all.")
-    elif limit and len(table) == limit.default and not hits and not is_for_people:
-        say(f"These are the first {len(table)} rows, the default; --limit 0 gives them all.")
+    elif limit and limit.default and not hits and not is_for_people:
+        # A limit for each document, relation or period is one for each value of the first column.
+        groups = Counter(map(str, rows.values(table[0])))
+        if limit.default in (len(table), *groups.values()):
+            say(f"The default limit of {limit.default} was reached; --limit 0 gives all the rows.")

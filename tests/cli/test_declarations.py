@@ -58,6 +58,9 @@ def test_summaries_as_json(cli, index, write_jsonl):
     assert run("remove", "2").items() >= {"removed": 1, "commit": 2}.items()
     assert run("compact")["commit"] == run("export", "phrases")["commit"] == 2
     assert run("check") == []
+    (text := feed.with_name("a.txt")).write_text("red wine\n")
+    assert run("tag", feed, "--phrases", text)[0] == {"id": 1, "text": "red_wine"}
+    assert run("tag", text, "--phrases", text) == [{"text": "red_wine"}]
 
 
 def test_top_loads_nothing_heavy(built):

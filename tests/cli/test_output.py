@@ -166,3 +166,4 @@ def test_a_file_cut_by_the_default_limit_says_so(cli, built, tmp_path):
     words = ("top", built.path, "--all-words", "-o", tmp_path / "top.csv")
     assert "--limit 0" in cli(*words).stderr
     assert not cli(*words, "--limit", "20").stderr
+    assert "--limit 0" in cli(*words, "--by", "country").stderr

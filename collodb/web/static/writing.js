@@ -63,6 +63,7 @@ function upload(form, files) {
       notes.append(Object.assign(document.createElement("li"), { textContent }));
     }
     onward.hidden = !step.summary;
+    form.querySelector("details").open ||= !step.summary;
     refresh("#listing");
   };
   request.open("POST", form.action);
