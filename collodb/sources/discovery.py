@@ -67,6 +67,9 @@ class _Search:
         self.patterns: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
 
     def result(self) -> Discovery:
+        for key in [key for key, file in self.files.items() if self._is_unpacked(file)]:
+            del self.files[key]
+            self.others.add(key)
         return Discovery(
             sorted(self.files.values(), key=attrgetter("source")),
             len(self.others - self.files.keys()),
@@ -75,6 +78,16 @@ class _Search:
             self.patterns,
             self.options,
         )
+
+    def _is_unpacked(self, file: SourceFile) -> bool:
+        """Whether a member of an archive is also found beside it, where unpacking would put it."""
+        if not file.member:
+            return False
+        folder, name = os.path.split(file.path)
+        stem = re.sub(r"(?i)(\.tar)?\.[^.]+$", "", name)
+        twins = (os.path.join(folder, inner, file.member[0][0]) for inner in ("", stem))
+        found = (self.files.get(os.path.realpath(twin)) for twin in twins)
+        return len(file.member) == 1 and any(twin and twin.size == file.size for twin in found)
 
     def add(self, place: str) -> None:
         path = os.path.expanduser(place)

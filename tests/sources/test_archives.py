@@ -74,3 +74,12 @@ def test_limits(read, monkeypatch):
     inner = packed("a.zip", {"a.txt": b"a" * 900_000})
     with pytest.raises(SourceError, match="decompresses"):
         read("b.zip", packed("b.zip", {f"{i}.zip": inner for i in range(9)}))
+
+
+@pytest.mark.parametrize("unpacked", ["d", "d/a"])
+def test_an_archive_beside_its_unpacked_files_doubles_nothing(tmp_path, unpacked):
+    (tmp_path / unpacked).mkdir(parents=True)
+    (tmp_path / "d/a.tar.gz").write_bytes(packed("a.tar.gz", {"x.txt": b"x", "y.txt": b"y"}))
+    (tmp_path / unpacked / "x.txt").write_text("x")
+    found = discover([tmp_path / "d"], tmp_path, tmp_path / "i.duckdb", ReadOptions())
+    assert {file.source for file in found.files} == {"d/a.tar.gz/y.txt", f"{unpacked}/x.txt"}
