@@ -6,8 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from collodb.derived import initials
 from collodb.search.corpus import Corpus, listed
-from collodb.search.vocabulary import loosely
+from collodb.search.vocabulary import AFTER_ELISION, Sieve, either
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.encoding import phrase_keys
@@ -40,22 +41,23 @@ def suggest(session: Session, prefix: str, min_freq: int, limit: int | None) -> 
 class _Completer:
     def __init__(self, corpus: Corpus, min_freq: int, limit: int | None) -> None:
         self.session, self.min_freq, self.limit = corpus.session, min_freq, limit
+        self.is_normalized = corpus.settings.normalize is not None
         lists = [stems.stopwords for stems in corpus.stems.values()]
         self.stop_in_any, self.stop_in_all = frozenset.union(*lists), frozenset.intersection(*lists)
+        self.stops = self.session.table("search/stop_ids", languages=corpus.languages)
         blocked = self.session.execute("select phrase from _collodb.decisions where not is_allowed")
         self.blocked = set(blocked["phrase"].to_pylist())
 
     def completions(self, typed: Sequence[str]) -> Counter[str]:
         """The last of the typed words is unfinished, and may be empty."""
-        patterns = [loosely(word) + "$" for word in typed[:-1]] + [loosely(typed[-1])]
-        rows = self.session.table(
+        sieves = [Sieve.of(word, AFTER_ELISION, "$") for word in typed[:-1]]
+        sieves += [Sieve.of(word, AFTER_ELISION) for word in typed[-1:] if word]
+        rows = self.session.rows(
             "search/beginnings",
-            pattern="(?i)^(?:\\pL+')?(?:" + "|".join(filter(None, patterns)) + ")",
-            stops=pa.table({"word": pa.array(self.stop_in_any, pa.string())}),
+            # A stem or lemma may begin otherwise than the form that is shown.
+            **either(sieves) | ({"bits": initials.ANY} if self.is_normalized else {}),
             most=None if len(typed) > 1 or not self.limit else 20 * (self.limit + 10),
-        ).to_pylist()
-        stops = [row["id"] for row in rows if row["is_stop"]]
-        rows = [row for row in rows if row["is_found"]]
+        )
         heads = self._heads(rows, typed)
         found: Counter[str] = Counter()
         if len(typed) == 1:
@@ -73,7 +75,7 @@ class _Completer:
             if word:
                 fitting = (r["id"] for r in rows if _fits(r["word"], word, place == len(typed)))
                 tests.append(f"w{place} in ({listed(fitting)})")
-        return found | self._phrases(heads, tests, stops, floor)
+        return found | self._phrases(heads, tests, floor)
 
     def _heads(self, rows: list[Word], typed: Sequence[str]) -> dict[int, str]:
         """The first words by id, each as it is shown: without an elision, unless one was typed."""
@@ -89,27 +91,25 @@ class _Completer:
                 heads[row["id"]] = shown
         return heads
 
-    def _phrases(
-        self, heads: dict[int, str], tests: list[str], stops: list[int], floor: int
-    ) -> Counter[str]:
+    def _phrases(self, heads: dict[int, str], tests: list[str], floor: int) -> Counter[str]:
         if not heads:
             return Counter()
         is_pooled = len(set(heads.values())) < len(heads)
         counted = self.session.execute(
-            "select head, w2, w3, w4, w5, sum(freq)::bigint as freq"
-            f" from _collodb.counts({1 if is_pooled else floor}) join heads on id = w1"
-            f" where {' and '.join(tests)} and [w1, w2, w3, w4, w5][n] not in (select id from stops)"
-            " group by head, w2, w3, w4, w5 having sum(freq) >= $floor"
-            " qualify rank() over (order by sum(freq) desc) <= coalesce($most, 1e18)",
+            "select head, w2, w3, w4, w5, sum(freq)::bigint as freq "
+            f"from _collodb.counts({1 if is_pooled else floor}) join heads on id = w1 "
+            f"where {' and '.join(tests)} and [w1, w2, w3, w4, w5][n] not in (from stops) "
+            "group by head, w2, w3, w4, w5 having sum(freq) >= $floor "
+            "qualify rank() over (order by sum(freq) desc) <= coalesce($most, 1e18)",
             heads=pa.table({"id": list(heads), "head": list(heads.values())}),
-            stops=pa.table({"id": pa.array(stops, pa.int32())}),
+            stops=self.stops,
             floor=floor,
-            most=self.limit and 2 * self.limit + len(self.blocked),
+            most=self.limit and self.limit + len(self.blocked),
         ).to_pylist()
         later = [[row[f"w{place}"] for place in range(2, 6) if row[f"w{place}"]] for row in counted]
         spelt = self.session.execute(
-            "select id, coalesce(label, word) as word from _collodb.words"
-            f" where id in ({listed(number for ids in later for number in ids)})"
+            "select id, coalesce(label, word) as word from _collodb.words "
+            f"where id in ({listed(number for ids in later for number in ids)})"
         )
         words = {row["id"]: row for row in spelt.to_pylist()}
         found: Counter[str] = Counter()

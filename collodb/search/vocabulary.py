@@ -7,18 +7,21 @@ lets through every word that could have the stem, picks the few that are stemmed
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from functools import cache, reduce
+from operator import or_
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from collodb.derived import initials
 from collodb.search.stems import SYLLABIC, Stems
 from collodb.storage.session import Session
 from collodb.text.spelling import unaccented
 
 AT_ONCE = 48
 """Words in one expression. With many more, RE2 leaves its fast automaton."""
+AFTER_ELISION = r"^(?:\pL+')?"
 
 _WRITTEN = {"e": "i", "i": "y", "y": "i", "l": "u", "x": "s", "t": "d", "p": "b", "k": "g"}
 """A letter that a stemmer may put at the end of a short stem, and the one that it replaces: hoping
@@ -43,6 +46,23 @@ class Match(NamedTuple):
     share: float
 
 
+class Sieve(NamedTuple):
+    """A regular expression, and the `initials` of the words that it can find."""
+
+    pattern: str
+    bits: int
+
+    @classmethod
+    def of(cls, letters: str, before: str, after: str = "") -> "Sieve":
+        return cls(before + loosely(letters) + after, initials.beginning(letters))
+
+
+def either(sieves: Iterable[Sieve]) -> dict[str, Any]:
+    """The values for a statement that finds what any of them does."""
+    patterns, bits = zip(*sorted(set(sieves)), strict=True)
+    return {"pattern": "(?i)" + "|".join(patterns), "bits": reduce(or_, bits)}
+
+
 def matches(
     session: Session, stems: dict[str, Stems], terms: Iterable[Term], has_forms: bool
 ) -> dict[Term, list[Match]]:
@@ -50,19 +70,17 @@ def matches(
     ordered = sorted(terms)
     for start in range(0, len(ordered), AT_ONCE):
         some = ordered[start : start + AT_ONCE]
-        patterns = defaultdict(set)
+        sieves = defaultdict(set)
         for term in some:
-            patterns[term.language].update(_patterns(stems[term.language], term.part))
-        words = _spelt(session, _either(set().union(*patterns.values())), has_forms)
-        for language, own in patterns.items():
-            rows = words.filter(pc.match_substring_regex(words["word"], _either(own)))
+            sieves[term.language].update(_sieves(stems[term.language], term.part))
+        words = session.table("search/words", **either(set().union(*sieves.values())))
+        if has_forms:
+            words = pa.concat_tables([words, session.table("search/forms", spelt=words)])
+        for language, own in sieves.items():
+            rows = words.filter(pc.match_substring_regex(words["word"], either(own)["pattern"]))
             asked = [term for term in some if term.language == language]
             found |= _matching(stems[language], asked, rows)
     return found
-
-
-def _either(patterns: Iterable[str]) -> str:
-    return "(?i)" + "|".join(sorted(patterns))
 
 
 def _matching(stems: Stems, terms: Sequence[Term], words: pa.Table) -> dict[Term, list[Match]]:
@@ -90,43 +108,34 @@ def respellings(session: Session, words: Iterable[str]) -> dict[str, list[str]]:
     found = defaultdict(list)
     ordered = sorted(set(plain.values()))
     for start in range(0, len(ordered), AT_ONCE):
-        pattern = "|".join(map(loosely, ordered[start : start + AT_ONCE]))
-        rows = session.table("search/words", pattern=f"(?i)^(?:\\w+')?(?:{pattern})$")
+        sieves = (Sieve.of(word, AFTER_ELISION, "$") for word in ordered[start : start + AT_ONCE])
+        rows = session.table("search/words", **either(sieves))
         for spelling in rows["word"].to_pylist():
             for tail in {spelling, spelling.partition("'")[2]}:
                 found[unaccented(tail.lower())].append(tail)
     return {word: found[key] for word, key in plain.items()}
 
 
-def _spelt(session: Session, pattern: str, has_forms: bool) -> pa.Table:
-    rows = session.table("search/words", pattern=pattern)
-    if has_forms:
-        forms = session.table("search/forms", spelt=rows)
-        rows = pa.concat_tables([rows, forms])
-    return rows
-
-
-def _patterns(stems: Stems, part: str) -> Iterator[str]:
+def _sieves(stems: Stems, part: str) -> Iterator[Sieve]:
     if not part.isascii() and re.match(SYLLABIC, part):
-        yield part
+        yield Sieve(loosely(part), initials.ANY)
         return
-    start, end = "(?:^|[-'_])", "(?:$|[-'_])"
-    plain = unaccented(part.lower())
-    yield start + loosely(plain) + end
+    start, plain = "(?:^|[-'_])", unaccented(part.lower())
+    yield Sieve.of(plain, start, "(?:$|[-'_])")
     if plain.isalpha() and 1 < len(plain) < 6:
-        yield "^" + r"\.".join(plain)
+        yield Sieve("^" + r"\.".join(plain), initials.beginning(plain))
     if part in stems.stopwords or part.isupper():
         return
     for key in stems.keys(part):
         if stems.language in _REWRITING:
             sure = _UNSURE.sub("", key[:-1]) or _UNSURE.sub("", key)
-            yield ".*".join(map(loosely, sure[:6]))
+            yield Sieve(".*".join(map(loosely, sure[:6])), initials.ANY)
         elif len(key) > 5:
-            yield start + loosely(key[:-2][:8])
+            yield Sieve.of(key[:-2][:8], start)
         else:
-            yield start + loosely(key)
+            yield Sieve.of(key, start)
             if len(key) > 2 and key[-1] in _WRITTEN:
-                yield start + loosely(key[:-1] + _WRITTEN[key[-1]])
+                yield Sieve.of(key[:-1] + _WRITTEN[key[-1]], start)
 
 
 def loosely(letters: str) -> str:

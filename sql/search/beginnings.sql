@@ -1,14 +1,11 @@
--- The `$most` commonest words that a regular expression finds, and then the stop words.
-(
-    select
-        id, coalesce(label, word) as word, freq, bare != id as is_elided,
-        true as is_found, false as is_stop
+-- The `$most` commonest words that have one of `$bits` and match `$pattern`, as they are shown.
+with likely as materialized (
+    select id, coalesce(label, word) as word, freq, bare != id as is_elided
     from _collodb.words
-    where regexp_matches(coalesce(label, word), $pattern) and freq > 0
-    order by freq desc, word
-    limit $most
+    where initials & $bits::ubigint != 0
 )
-union all
-select id, word, freq, false, false, true
-from _collodb.words
-where word in (from stops);
+
+from likely
+where freq > 0 and regexp_matches(word, $pattern)
+order by freq desc, word
+limit $most;
