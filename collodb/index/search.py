@@ -124,7 +124,7 @@ class Searching(Base):
         """The taggers that some options ask for, and the fields that they tag."""
         from collodb.storage.settings import Settings
         from collodb.tagging import tagger
-        from collodb.terms import lists, terms
+        from collodb.terms import lists
 
         if isinstance(phrases, str | os.PathLike):
             phrases = lists.read_phrases(phrases)
@@ -135,8 +135,14 @@ class Searching(Base):
 
         def tagger_for(texts: Sequence[str] | None) -> Tagger:
             if (listed := frozen) is None:
+                from collodb.terms import terms
+
                 with self._reading(where, stopwords, extra_stopwords) as session:
-                    listed = terms.phrase_list(session, min_freq, threshold)
+                    listed = (
+                        terms.phrase_list(session, min_freq, threshold)
+                        if texts is None
+                        else terms.joinable(session, texts, min_freq, threshold)
+                    )
             return tagger.Tagger(listed, settings.tokenizer(), delimiter, fields)
 
         return tagger_for, fields

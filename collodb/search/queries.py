@@ -52,7 +52,7 @@ class Query:
 def parse(text: str, corpus: Corpus) -> Query:
     """The query as it reads in each of the corpus's languages."""
     text = text.encode(errors="replace").decode()
-    tokenizer = Tokenizer(False, None, corpus.settings.language)
+    tokenizer = Tokenizer(True, None, corpus.settings.language)
     keys = phrase_keys(text, tokenizer)
     if len(keys) > MAX_WORDS:
         raise UsageError(

@@ -26,7 +26,7 @@ class Stems:
     def __init__(self, language: str, stopwords: frozenset[str]) -> None:
         self.language, self.stopwords = language, stopwords
         self._stem: Callable[[str], str] = languages.stemmer(language) or str
-        self._acronyms = languages.in_any("acronyms")
+        self._acronyms = languages.language("en").acronyms | languages.language(language).acronyms
         self.parts, self.keys = cache(self._parts), cache(self._keys)
 
     def _parts(self, word: str) -> tuple[str, ...]:
