@@ -16,7 +16,9 @@ from collodb.text.spelling import fold, unaccented
 from collodb.text.tokenizer import Tokenizer
 
 MAX_LENGTH = 200
+COMMON = 10_000
 SCHEMA = pa.schema({"phrase": pa.string(), "n": pa.int64(), "freq": pa.int64()})
+_PLACES = pa.schema({"place": pa.int32(), "id": pa.int32()})
 
 Word = dict[str, Any]
 
@@ -70,12 +72,20 @@ class _Completer:
             least = found.most_common(self.limit)[-1][1]
             floor = max(floor, least)
             heads = {i: head for i, head in heads.items() if found.get(head, least) >= least}
-        tests = [f"w1 in ({listed(heads)})", f"n >= {len(typed)}"]
-        for place, word in enumerate(typed[1:], 2):
-            if word:
-                fitting = (r["id"] for r in rows if _fits(r["word"], word, place == len(typed)))
-                tests.append(f"w{place} in ({listed(fitting)})")
-        return found | self._phrases(heads, tests, floor)
+        fitting = [
+            {"place": place, "id": row["id"]}
+            for place, word in enumerate(typed[1:], 2)
+            for row in rows
+            if word and _fits(row["word"], word, place == len(typed))
+        ]
+        later = pa.Table.from_pylist(fitting, _PLACES)
+        # A common word has so many phrases that the frequent ones, which are quick to read, may do.
+        high = max((row["freq"] for row in rows if row["id"] in heads), default=0) // COMMON
+        if self.limit and high > floor:
+            phrases = self._phrases(heads, typed, later, high)
+            if len(phrases) >= self.limit:
+                return found | phrases
+        return found | self._phrases(heads, typed, later, floor)
 
     def _heads(self, rows: list[Word], typed: Sequence[str]) -> dict[int, str]:
         """The first words by id, each as it is shown: without an elision, unless one was typed."""
@@ -91,9 +101,16 @@ class _Completer:
                 heads[row["id"]] = shown
         return heads
 
-    def _phrases(self, heads: dict[int, str], tests: list[str], floor: int) -> Counter[str]:
+    def _phrases(
+        self, heads: dict[int, str], typed: Sequence[str], later: pa.Table, floor: int
+    ) -> Counter[str]:
         if not heads:
             return Counter()
+        tests = [f"w1 in ({listed(heads)})", f"n >= {len(typed)}"] + [
+            f"w{place} in (select id from later where place = {place})"
+            for place, word in enumerate(typed[1:], 2)
+            if word
+        ]
         is_pooled = len(set(heads.values())) < len(heads)
         counted = self.session.execute(
             "select head, w2, w3, w4, w5, sum(freq)::bigint as freq "
@@ -102,18 +119,19 @@ class _Completer:
             "group by head, w2, w3, w4, w5 having sum(freq) >= $floor "
             "qualify rank() over (order by sum(freq) desc) <= coalesce($most, 1e18)",
             heads=pa.table({"id": list(heads), "head": list(heads.values())}),
+            later=later,
             stops=self.stops,
             floor=floor,
             most=self.limit and self.limit + len(self.blocked),
         ).to_pylist()
-        later = [[row[f"w{place}"] for place in range(2, 6) if row[f"w{place}"]] for row in counted]
+        rests = [[row[f"w{place}"] for place in range(2, 6) if row[f"w{place}"]] for row in counted]
         spelt = self.session.execute(
             "select id, coalesce(label, word) as word from _collodb.words "
-            f"where id in ({listed(number for ids in later for number in ids)})"
+            f"where id in ({listed(number for ids in rests for number in ids)})"
         )
         words = {row["id"]: row for row in spelt.to_pylist()}
         found: Counter[str] = Counter()
-        for row, ids in zip(counted, later, strict=True):
+        for row, ids in zip(counted, rests, strict=True):
             phrase = " ".join([row["head"], *(words[number]["word"] for number in ids)])
             if phrase not in self.blocked:
                 found[phrase] = row["freq"]

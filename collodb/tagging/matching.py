@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from collodb.text import languages
 from collodb.text.encoding import Encoded, encode
 from collodb.text.texts import Ints, Texts
 from collodb.text.tokenizer import Tokenizer
@@ -29,9 +30,8 @@ class Matcher:
         listed = encoded(phrases, tokenizer)
         self._tokenizer = tokenizer
         # The boundary comes first, and so has code 0.
-        self._keys = pa.concat_arrays(
-            [listed.vocabulary, tokenizer.bare(listed.vocabulary)]
-        ).unique()
+        keys = self._alike(listed)
+        self._keys = pa.concat_arrays([keys, tokenizer.bare(keys)]).unique()
         self._base = len(self._keys)
         # A phrase with punctuation inside can never match, and is left out.
         words = np.flatnonzero(listed.words)
@@ -53,9 +53,18 @@ class Matcher:
             self._levels.append((edges, np.where(found < len(phrases), found, -1)))
             numbers, starts, sizes, nodes = (a[~ends] for a in (numbers, starts, sizes, nodes))
 
+    def _alike(self, text: Encoded) -> pa.StringArray:
+        """Its keys. A phrase is too short to show that MIT is a German acronym, so it is none."""
+        keys = text.vocabulary
+        if self._tokenizer.keep_case:
+            return keys
+        foreign = languages.in_any("acronyms") - languages.language("en").acronyms
+        is_foreign = pc.is_in(keys, pa.array(foreign, pa.string()))
+        return pc.if_else(is_foreign, pc.utf8_lower(keys), keys)
+
     def _coded(self, text: Encoded) -> tuple[Ints, Ints]:
         """The code of each of the text's keys as a first word, and as a later one; 0 if none."""
-        keys = text.vocabulary
+        keys = self._alike(text)
         elided = np.flatnonzero(pc.match_substring(keys, "'").to_numpy(zero_copy_only=False))
         bare = self._tokenizer.bare(keys.take(elided))
         codes = pc.index_in(pa.concat_arrays([keys, bare]), self._keys).fill_null(0).to_numpy()

@@ -22,6 +22,7 @@ FIRING = {
     "the U.S. economy": "u_s_economy",
     "on R&D spending": "r_d_spending",
     "in US exports": "us_exports",
+    "the Web 2.0 sites": "web_2.0_sites",
     "de l’énergie éolienne": "énergie_éolienne",
 }
 UNFIT = ["a C++ developer", "the #metoo movement", "the m² price", "経済 政策"]
@@ -49,6 +50,7 @@ def analyse(tmp_path):
 
 def test_every_rule_fires_and_adds_one_token(index, rows, analyse):
     index.add([*rows, *(f"{text}. " * 4 for text in [*FIRING, *UNFIT])])
+    index.phrases(allow=["web 2.0 sites", "c++ developer", "#metoo movement", "m² price", "経済 政策"])
     other = os.environ.get("LUCENE_INDEX")
     rules = (collodb.Index(other) if other else index).export("synonyms").text
     sides = [[re.split(r"(?<!\\), ", s) for s in rule.split(" => ")] for rule in rules.splitlines()]

@@ -94,6 +94,17 @@ def test_compressed_and_wide_files_keep_their_line_ends(built, cli, tmp_path):
     assert found == "red_wine\r\nred_wine\né red_wine\n".encode()
 
 
+def test_one_text_is_tagged_as_the_whole_list_would(index, rows, cli):
+    index.add([*rows, "A heat pump. The heat pumps. " * 4])
+    index.phrases(block=["stock market"], allow=["knock on wood"])
+    tagger = index.tagger()
+    for text in (row["text"] for row in rows[:4]):
+        assert index.tag(text) == tagger(text)
+    text = "Knock on wood: a heat pump, two heat pumps, the stock market"
+    wanted = "Knock_on_wood: a heat_pump, two heat_pumps, the stock market"
+    assert index.tag(text) == tagger(text) == cli("tag", index.path, stdin=text).stdout == wanted
+
+
 def test_a_frozen_list_outlasts_changes(index, rows, tmp_path):
     index.add(rows)
     text = reference.text(random.Random(3), 200)
