@@ -34,6 +34,8 @@ class Postings(NamedTuple):
     rows: Ints
     saturated: Floats
     weight: float
+    rate: float
+    """Occurrences in a million words."""
 
 
 class Corpus:
@@ -43,7 +45,8 @@ class Corpus:
         self.session, self.settings, self.within = session, settings, within
         found = session.rows("search/languages", within=within)
         self.size = sum(row["documents"] for row in found)
-        self._mean = max(sum(row["tokens"] for row in found), 1) / max(self.size, 1)
+        self._tokens = max(sum(row["tokens"] for row in found), 1)
+        self._mean = self._tokens / max(self.size, 1)
         pinned = languages.pinned(settings.language)
         known = [row for row in found if row["language"] in (pinned or languages.languages())]
         known.sort(key=lambda row: (-row["tokens"], row["language"] != "en", row["language"]))
@@ -119,7 +122,8 @@ class Corpus:
         idf = np.log1p((self.size - len(rows) + 0.5) / (len(rows) + 0.5))
         weight = idf * ((counted.sum() + 1) / (len(rows) + 1)) ** BURST
         rows = rows[self.language_of(rows) == self.languages.index(term.language)]
-        return Postings(rows, self.saturated(rows, freqs[rows]), float(weight))
+        rate = 1e6 * counted.sum() / self._tokens
+        return Postings(rows, self.saturated(rows, freqs[rows]), float(weight), float(rate))
 
     def doc_ids(self, rows: Ints) -> pa.ChunkedArray:
         """Those of some distinct rows, which are in order."""

@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
+from collodb.derived.familiarity import RARE, familiarity
 from collodb.query.matcher import EVERYWHERE
 from collodb.search import places
 from collodb.search.bm25 import Hits
@@ -28,6 +29,8 @@ UNRELATED, RELATED = 0.04, 0.12
 """The mean cosines between hits at which feedback begins to count, and counts in full."""
 LEADERS = 3
 """The best hits, which keep their places: they have the most to lose, and vouch for themselves."""
+CHATTY = 6
+"""From this many words, a query may hold small talk."""
 
 Key = TypeVar("Key", Term, Pair)
 
@@ -62,6 +65,32 @@ def like(corpus: Corpus, doc: int, language: str | None, rows: pa.Table) -> Quer
     weights = vectors[0] * [1 if document.forms[term][0] > 1 else 0.1 for term in terms]
     words = _best(dict(zip(terms, weights, strict=True)), WORDS, 1)
     return _with(Query({}, {}, source=doc), words, dict(document.pairs), spellings, 1)
+
+
+def focused(corpus: Corpus, queries: Sequence[Query]) -> list[Query]:
+    """Long queries, with less weight on words that are no commoner here than in general language.
+
+    Small talk is rare in most corpora, so IDF takes it for the subject, and feedback follows it.
+    """
+    corpus.load(term for query in queries for term in query.words)
+    return [_focus(corpus, query) for query in queries]
+
+
+def _focus(corpus: Corpus, query: Query) -> Query:
+    if query.source is not None or len({term.part for term in query.words}) < CHATTY:
+        return query
+    shares = {}
+    for language in corpus.languages:
+        terms = [term for term in query.words if term.language == language]
+        general = familiarity(language, pa.array([term.part for term in terms], pa.string())) / 100
+        here = np.log10([corpus.postings[term].rate / RARE + 1e-9 for term in terms])
+        # A word keeps its whole weight if it is about 30 times as common here.
+        shares.update(zip(terms, np.clip(0.55 + 0.3 * (here - general), 0.2, 1), strict=True))
+    return replace(
+        query,
+        words={term: weight * shares[term] for term, weight in query.words.items()},
+        pairs={p: w * (shares[p.first] + shares[p.second]) / 2 for p, w in query.pairs.items()},
+    )
 
 
 def expanded(corpus: Corpus, queries: Sequence[Query], found: Sequence[Hits]) -> list[Query]:

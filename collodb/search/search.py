@@ -84,6 +84,7 @@ class Search:
         ]
         placed = self.limit if self.snippet else bm25.DEPTH
         if self.expand:
+            queries = feedback.focused(corpus, queries)
             first = bm25.rank(corpus, queries, feedback.HITS).hits
             asked, queries = queries, feedback.expanded(corpus, queries, first)
         found, places = bm25.rank(corpus, queries, self.limit, placed)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from collodb.derived import initials
 from collodb.search.corpus import Corpus, listed
@@ -18,7 +19,6 @@ from collodb.text.tokenizer import Tokenizer
 MAX_LENGTH = 200
 COMMON = 10_000
 SCHEMA = pa.schema({"phrase": pa.string(), "n": pa.int64(), "freq": pa.int64()})
-_PLACES = pa.schema({"place": pa.int32(), "id": pa.int32()})
 
 Word = dict[str, Any]
 
@@ -54,12 +54,13 @@ class _Completer:
         """The last of the typed words is unfinished, and may be empty."""
         sieves = [Sieve.of(word, AFTER_ELISION, "$") for word in typed[:-1]]
         sieves += [Sieve.of(word, AFTER_ELISION) for word in typed[-1:] if word]
-        rows = self.session.rows(
+        words = self.session.table(
             "search/beginnings",
             # A stem or lemma may begin otherwise than the form that is shown.
             **either(sieves) | ({"bits": initials.ANY} if self.is_normalized else {}),
             most=None if len(typed) > 1 or not self.limit else 20 * (self.limit + 10),
         )
+        rows = _found(words, sieves[0].pattern).to_pylist()
         heads = self._heads(rows, typed)
         found: Counter[str] = Counter()
         if len(typed) == 1:
@@ -72,13 +73,12 @@ class _Completer:
             least = found.most_common(self.limit)[-1][1]
             floor = max(floor, least)
             heads = {i: head for i, head in heads.items() if found.get(head, least) >= least}
-        fitting = [
-            {"place": place, "id": row["id"]}
-            for place, word in enumerate(typed[1:], 2)
-            for row in rows
-            if word and _fits(row["word"], word, place == len(typed))
-        ]
-        later = pa.Table.from_pylist(fitting, _PLACES)
+        later = {
+            f"fitting{place}": _found(words, sieve.pattern.replace(AFTER_ELISION, "^")).select(
+                ["id"]
+            )
+            for place, sieve in enumerate(sieves[1:], 2)
+        }
         # A common word has so many phrases that the frequent ones, which are quick to read, may do.
         high = max((row["freq"] for row in rows if row["id"] in heads), default=0) // COMMON
         if self.limit and high > floor:
@@ -102,15 +102,12 @@ class _Completer:
         return heads
 
     def _phrases(
-        self, heads: dict[int, str], typed: Sequence[str], later: pa.Table, floor: int
+        self, heads: dict[int, str], typed: Sequence[str], later: dict[str, pa.Table], floor: int
     ) -> Counter[str]:
         if not heads:
             return Counter()
-        tests = [f"w1 in ({listed(heads)})", f"n >= {len(typed)}"] + [
-            f"w{place} in (select id from later where place = {place})"
-            for place, word in enumerate(typed[1:], 2)
-            if word
-        ]
+        tests = [f"w1 in ({listed(heads)})", f"n >= {len(typed)}"]
+        tests += [f"w{place} in (from {name})" for place, name in enumerate(later, 2)]
         is_pooled = len(set(heads.values())) < len(heads)
         counted = self.session.execute(
             "select head, w2, w3, w4, w5, sum(freq)::bigint as freq "
@@ -119,7 +116,7 @@ class _Completer:
             "group by head, w2, w3, w4, w5 having sum(freq) >= $floor "
             "qualify rank() over (order by sum(freq) desc) <= coalesce($most, 1e18)",
             heads=pa.table({"id": list(heads), "head": list(heads.values())}),
-            later=later,
+            **later,
             stops=self.stops,
             floor=floor,
             most=self.limit and self.limit + len(self.blocked),
@@ -136,6 +133,10 @@ class _Completer:
             if phrase not in self.blocked:
                 found[phrase] = row["freq"]
         return found
+
+
+def _found(words: pa.Table, pattern: str) -> pa.Table:
+    return words.filter(pc.match_substring_regex(words["word"], pattern, ignore_case=True))
 
 
 def _fits(word: str, typed: str, is_unfinished: bool) -> bool:

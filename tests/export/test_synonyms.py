@@ -50,7 +50,9 @@ def analyse(tmp_path):
 
 def test_every_rule_fires_and_adds_one_token(index, rows, analyse):
     index.add([*rows, *(f"{text}. " * 4 for text in [*FIRING, *UNFIT])])
-    index.phrases(allow=["web 2.0 sites", "c++ developer", "#metoo movement", "m² price", "経済 政策"])
+    index.phrases(
+        allow=["web 2.0 sites", "c++ developer", "#metoo movement", "m² price", "経済 政策"]
+    )
     other = os.environ.get("LUCENE_INDEX")
     rules = (collodb.Index(other) if other else index).export("synonyms").text
     sides = [[re.split(r"(?<!\\), ", s) for s in rule.split(" => ")] for rule in rules.splitlines()]

@@ -134,6 +134,14 @@ def test_expansion_holds_back_when_the_hits_share_nothing(topics):
     assert topics.search("gearbox carpet", expand=True) == topics.search("gearbox carpet")
 
 
+def test_expansion_discounts_small_talk(index):
+    add(index, talk="Thanks, please help.", subject="The camshaft crankcase.")
+    index.add([f"Filler number {n}. " + "x " * 2000 for n in range(20)])
+    asked = "hello, thanks, please help: camshaft crankcase"
+    assert ids(index.search(asked))[0] == "talk"
+    assert ids(index.search(asked, expand=True))[0] == "subject"
+
+
 def test_like_finds_the_others_on_its_subject(topics, cli):
     assert ids(topics.search(like="a")) == ["b", "c"]
     assert ids(topics.search(like="a", where="doc_id > 'b'")) == ["c"]
