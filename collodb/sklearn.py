@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +47,7 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):
         all_words: bool = True,
         negation: bool = True,
         keep_case: bool = False,
-        normalize: str | None = None,
+        normalize: Literal["stem", "lemma"] | None = None,
         language: str | None = None,
         stopwords: Iterable[str] | None = None,
         extra_stopwords: Iterable[str] | None = None,

@@ -5,7 +5,7 @@ that the words put first. They only add to a score.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,7 @@ OPENING_WEIGHT = 0.2
 DEPTH = 50
 """In how many of the best documents phrases and first sentences are scored."""
 
-Hits = pa.Table
+Hits: TypeAlias = pa.Table
 """Each hit's `row` of the `Corpus`, `doc`, `doc_id` and `score`, best first."""
 
 

@@ -79,7 +79,7 @@ def focused(corpus: Corpus, queries: Sequence[Query]) -> list[Query]:
 def _focus(corpus: Corpus, query: Query) -> Query:
     if query.source is not None or len({term.part for term in query.words}) < CHATTY:
         return query
-    shares = {}
+    shares: dict[Term, float] = {}
     for language in corpus.languages:
         terms = [term for term in query.words if term.language == language]
         general = familiarity(language, pa.array([term.part for term in terms], pa.string())) / 100
@@ -213,8 +213,9 @@ def _with(
 ) -> Query:
     """The query with these words, and with the best of the pairs that they make."""
     usable = {p: w for p, w in pairs.items() if p.first in words and p.second in words}
-    all_words, all_pairs = Counter(query.words), Counter(query.pairs)
-    all_words.update({spellings[term]: share for term, share in words.items()})
+    all_words, all_pairs = defaultdict(float, query.words), defaultdict(float, query.pairs)
+    for term, share in words.items():
+        all_words[spellings[term]] += share
     for (first, second, reach), share in _best(usable, PHRASES, weight).items():
         all_pairs[Pair(spellings[first], spellings[second], reach)] += share
     return replace(query, words=dict(all_words), pairs=dict(all_pairs))

@@ -70,7 +70,7 @@ def matches(
     ordered = sorted(terms)
     for start in range(0, len(ordered), AT_ONCE):
         some = ordered[start : start + AT_ONCE]
-        sieves = defaultdict(set)
+        sieves: dict[str, set[Sieve]] = defaultdict(set)
         for term in some:
             sieves[term.language].update(_sieves(stems[term.language], term.part))
         words = session.table("search/words", **either(set().union(*sieves.values())))

@@ -114,7 +114,8 @@ def masked(text: str) -> bytes | None:
 
     Nothing is joined inside a tag, or across one: the delimiter would take the tag's place.
     """
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, meaning in markup_spans(text):
         character = meaning if text[start] == "&" else ""
         fill = " " if character.isspace() else "x" if character.isalpha() else "|"
