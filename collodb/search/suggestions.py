@@ -47,7 +47,7 @@ class _Completer:
         lists = [stems.stopwords for stems in corpus.stems.values()]
         self.stop_in_any, self.stop_in_all = frozenset.union(*lists), frozenset.intersection(*lists)
         self.stops = self.session.table("search/stop_ids", languages=corpus.languages)
-        blocked = self.session.execute("select phrase from _collodb.decisions where not is_allowed")
+        blocked = self.session.execute("select phrase from _collodb.decided where not is_allowed")
         self.blocked = set(blocked["phrase"].to_pylist())
 
     def completions(self, typed: Sequence[str]) -> Counter[str]:
@@ -65,20 +65,17 @@ class _Completer:
         found: Counter[str] = Counter()
         if len(typed) == 1:
             for row in rows:
-                if row["id"] in heads and heads[row["id"]] not in self.stop_in_any | self.blocked:
-                    found[heads[row["id"]]] += row["freq"]
+                head = heads.get(row["id"])
+                if head and not _is_among(head, self.stop_in_any) and head not in self.blocked:
+                    found[head] += row["freq"]
         floor = self.min_freq
         if self.limit and len(found) > self.limit:
             # No phrase is commoner than its first word.
             least = found.most_common(self.limit)[-1][1]
             floor = max(floor, least)
             heads = {i: head for i, head in heads.items() if found.get(head, least) >= least}
-        later = {
-            f"fitting{place}": _found(words, sieve.pattern.replace(AFTER_ELISION, "^")).select(
-                ["id"]
-            )
-            for place, sieve in enumerate(sieves[1:], 2)
-        }
+        patterns = (sieve.pattern.replace(AFTER_ELISION, "^") for sieve in sieves[1:])
+        later = {f"ids{n}": _found(words, p).select(["id"]) for n, p in enumerate(patterns, 2)}
         # A common word has so many phrases that the frequent ones, which are quick to read, may do.
         high = max((row["freq"] for row in rows if row["id"] in heads), default=0) // COMMON
         if self.limit and high > floor:
@@ -95,9 +92,8 @@ class _Completer:
             shown = word.partition("'")[2] if row["is_elided"] and "'" not in typed[0] else word
             # "car" may be a stop word in French alone, and "the" is wanted once a word follows.
             is_wanted = len(typed) > 1 or (shown == typed[0] and shown not in self.stop_in_all)
-            if _fits(shown, typed[0], len(typed) == 1) and (
-                is_wanted or shown not in self.stop_in_any
-            ):
+            is_wanted = is_wanted or not _is_among(shown, self.stop_in_any)
+            if is_wanted and _fits(shown, typed[0], len(typed) == 1):
                 heads[row["id"]] = shown
         return heads
 
@@ -133,6 +129,11 @@ class _Completer:
             if phrase not in self.blocked:
                 found[phrase] = row["freq"]
         return found
+
+
+def _is_among(word: str, stopwords: frozenset[str]) -> bool:
+    """An acronym is no stop word."""
+    return word.lower() in stopwords and not (len(word) > 1 and word.isupper())
 
 
 def _found(words: pa.Table, pattern: str) -> pa.Table:
