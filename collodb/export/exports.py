@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from collodb.errors import UsageError
 from collodb.export import outputs, synonyms
+from collodb.ingestion.stored import gather_texts
 from collodb.storage import statements
 from collodb.storage.session import Session
 from collodb.terms import keyphrases, terms
@@ -189,8 +190,7 @@ def _parquet(session: Session, folder: Path, wanted: Sequence[str] | None) -> li
     files = {name: folder / f"{name}.parquet" for name in wanted or known}
     for name, path in files.items():
         with outputs.replacing(path) as draft:
-            relation, file = statements.identifier(name), statements.literal(str(draft))
-            session.execute(
-                f"copy (from main.{relation}) to {file} (format parquet, compression zstd)"
-            )
+            view, file = f"main.{statements.identifier(name)}", statements.literal(str(draft))
+            relation = gather_texts(session) if name == "texts" else view
+            session.execute(f"copy (from {relation}) to {file} (format parquet, compression zstd)")
     return list(files.values())

@@ -19,7 +19,7 @@ from collodb.sources.lines import json_rows
 from collodb.sources.streams import sniff
 from collodb.tagging.tagger import SHORT, Tagger, Taggers
 
-BLOCK = 4 << 20
+BLOCK = 2 << 20
 """The bytes of a file that make one task."""
 
 _OBJECT = msgspec.json.Decoder(dict[str, msgspec.Raw])
