@@ -142,7 +142,7 @@ def loosely(letters: str) -> str:
     """An expression for unaccented letters, which also takes them with accents, or ö as oe."""
     pieces: list[str] = []
     for before, letter in zip(" " + letters, letters, strict=False):
-        others = _accented().get(letter, "") + "y" * (letter == "i")
+        others = _accented().get(letter, "") + "yİ" * (letter == "i")
         piece = f"[{letter}{others}]" if letter.isalpha() else f"\\x{{{ord(letter):x}}}"
         if single := _DOUBLES.get(before + letter):
             pieces[-1] = f"(?:{pieces[-1]}{piece}|[{single}])"
