@@ -24,6 +24,7 @@ import collodb
 batches, calls = json.load(sys.stdin)
 seconds = {name: [] for name in calls}
 with collodb.Index(sys.argv[1]) as index:
+    index.search("imports")
     for name, variants in calls.items():
         for code in variants:
             index.add(batches.pop())
