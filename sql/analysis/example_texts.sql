@@ -8,7 +8,9 @@ with judged as (
         + if(regexp_matches(shown, '[.!?。！？।؟]$'), 0, 20)
         + if(regexp_matches(shown, '[()\[\]{}<>"“”«»;:/@#*_=|]'), 4, 0)
         + len(regexp_extract_all(shown, '.\p{Lu}')) // 2 as faults
-    from pool join written using (doc, sentence)
+    from pool
+    -- Each hit gets a copy of its sentence, which may be megabytes long.
+    join (select doc, sentence, left(text, 2000) as text from written) using (doc, sentence)
 ),
 
 repeated as (

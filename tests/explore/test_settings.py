@@ -5,6 +5,9 @@ import json
 import duckdb
 import pytest
 
+from collodb.analysis import examples
+from collodb.query import matcher, patterns
+
 TEXTS = [
     {"text": "The United Nations met. United nations meet often.", "year": 1},
     {"text": "A united nation meets the United Nations.", "year": 1},
@@ -86,6 +89,9 @@ def test_a_corpus_that_is_one_long_sentence(index):
     index.add(["red wine and white wine " * 6000])
     assert column(index.collocates("wine", left=1, right=0), "freq") == [6000, 6000]
     assert column(index.kwic("wine", sort="right", right=1, limit=2), "right") == ["", "and"]
+    with index._reading() as session:
+        matcher.find(session, patterns.read(session, ["wine"]))
+        assert examples.best(session, 200, 200).nbytes < 1_000_000
     assert column(index.top(window=1, word="red", limit=1), "freq") == [6000]
     with duckdb.connect(index.path, read_only=True, config={"memory_limit": "100MB"}) as plain:
         plain.execute("set temp_directory = ''")
