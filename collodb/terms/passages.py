@@ -95,6 +95,7 @@ def _encoded(
     found = session.table("terms/word_ids", wanted=wanted).take(both.indices)
     ids, bare_ids = np.split(found["id"].to_numpy(), 2)
 
+    assert encoded.languages is not None
     pinned = languages.pinned(settings.language)
     in_force = [
         code if code and (not pinned or code in pinned) else corpus.languages[None]

@@ -203,7 +203,7 @@ def fit_softmax(sets, names, fixed=None, pool=None):
 
 
 def fit_terms(plain, tagged):
-    """Weights in units of ln(count), and the constant at which one candidate in 200 has quality 1."""
+    """Weights in units of ln(count), and a constant that gives one candidate in 200 quality 1."""
     weights = fit_logistic(plain, ["count", *TERM, *CONTEXT])
     if tagged:
         weights |= fit_logistic(tagged, TAGS, weights)

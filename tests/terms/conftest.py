@@ -5,8 +5,8 @@ import pytest
 import collodb
 
 PHRASES = (
-    "heat pump|heat pumps|Heat Pump|heat-pump|gas boiler|gas boilers|cost of heating|costs of heating|"
-    "demand for energy|New York Times|pump|heat|rotor|blades|blade|turns|quickly|two|big|42|"
+    "heat pump|heat pumps|Heat Pump|heat-pump|gas boiler|gas boilers|cost of heating|"
+    "costs of heating|demand for energy|New York Times|pump|heat|rotor|blades|blade|turns|quickly|two|big|42|"
     "the|the|the|a|of|is|we|and|for|will"
 ).split("|")
 

@@ -1,4 +1,4 @@
-"""Scores and weights as docs/terms.md defines them, in plain Python, for plainly punctuated English.
+"""Scores and weights as docs/terms.md defines them, in plain Python, for simple English.
 
 It shares with collodb only the lists of words and the fitted constants.
 """

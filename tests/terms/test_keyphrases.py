@@ -47,7 +47,7 @@ def test_no_keyphrase_crosses_punctuation(heating):
 
 
 def test_new_text_has_unseen_words_and_markup_and_is_not_added(heating, cli):
-    text = "Whom did the <b>Quantum</b> Zorglub pay?<br>1999, the Quantum Zorglub &amp; quantum zorglubs."
+    text = "Whom, <b>Quantum</b> Zorglub?<br>1999, the Quantum Zorglub &amp; quantum zorglubs."
     lines = cli("keyphrases", heating.path, "-", "--format", "csv", stdin=text).stdout.splitlines()
     assert lines[1].startswith("1,quantum zorglub,3,")
     assert ",Quantum Zorglub," in lines[1]
