@@ -9,13 +9,18 @@ with measured as (
     from query_table(relation)
 ),
 
-ends as materialized (
+open_words as (
     select
         language, id, bare, is_elided,
         bare_letters = 'c' and not is_letter
             and if(is_tagged = 1, as_nominal > ln(0.5), nounness > ln(0.4) and participle = 0) as is_glue
     from query_table(vocabulary)
     where may_end
+),
+
+-- The planner takes this for one row, and so hashes the vocabulary and never the text.
+ends as materialized (
+    select unnest(entries, recursive := true) from (select list(open_words) as entries from open_words)
 )
 
 select

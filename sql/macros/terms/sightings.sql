@@ -27,7 +27,8 @@ chosen as materialized (
 ),
 
 holding as (
-    select doc, sentence, words from _collodb.sentences where doc in (select doc from chosen)
+    select doc, sentence, words, len(words) as entries
+    from _collodb.sentences where doc in (select doc from chosen)
 ),
 
 starts as (
@@ -35,7 +36,7 @@ starts as (
 )
 
 select
-    concept, is_shown, language, n, is_elided, stride, doc, sentence, place,
+    concept, is_shown, language, n, is_elided, stride, doc, sentence, entries, place,
     hash(lot, sentence, place) as draw,
     if(is_elided, 0, before) as before, after, later
 from _collodb.spans(holding, starts)
