@@ -29,8 +29,8 @@ select
     not coalesce(y.is_glue and not a.is_elided, false)
         and not coalesce(x.is_glue and not x.is_elided, false) as is_free
 from _collodb.spans(measured, ends) as spans
-left join ends as a on a.id = w1 and a.language = spans.language
-left join ends as z on z.id = last_id and z.language = spans.language
 left join ends as y on y.id = before and y.language = spans.language
 left join ends as x on x.id = after and x.language = spans.language
+left join ends as a on a.id = w1 and a.language = spans.language
+left join ends as z on z.id = last_id and z.language = spans.language
 where coalesce(a.id + z.id, 0) > 0;
