@@ -163,7 +163,8 @@ class Ingest:
 
     def _commit(self, group: list[Arrival], is_last: bool) -> None:
         session = self.session
-        self.workers.wait(arrival.encoded for arrival in group if arrival.encoded)
+        if self.settings.annotate:  # which would keep other writers out for long
+            self.workers.wait(arrival.encoded for arrival in group if arrival.encoded)
         create(session, self.settings)
         with session.reading() if self.rules.dry_run else session.reserved():
             stored = Settings.load(session)

@@ -66,14 +66,19 @@ class Connection:
         """Change DuckDB's settings for the length of the block, and for this session alone."""
         if self._limits:
             settings.pop("memory_limit", None)
+        # `reset` would show the old memory limit, and leave the new one in force.
+        before = {
+            name: self.execute("select current_setting($name)", name=name)[0][0].as_py()
+            for name in settings
+        }
         for name, value in settings.items():
             self.execute(f"set {name} = $value", value=value)
         try:
             yield
         finally:
             with suppress(duckdb.Error):  # a database that has failed takes no more statements
-                for name in settings:
-                    self.database.owner.execute(f"reset {name}")
+                for name, value in before.items():
+                    self.database.owner.execute(f"set {name} = ?", [value])
 
     def use(self, catalog: str) -> None:
         self.cursor.execute(f"use {catalog}")

@@ -75,3 +75,9 @@ def test_threads_share_an_index(index, rows):
     with ThreadPoolExecutor(4) as pool:
         assert max(pool.map(work, rows[:6])) == 6
     assert reference.stored(index) == reference.counts(row["text"] for row in rows[:6])
+
+
+def test_an_ingest_leaves_its_memory_limit_to_no_read(index):
+    index.add("red wine", memory_limit="500MB")
+    sql = "select len(list(i::varchar || repeat('a', 120))) as n from range(1000000) as t (i)"
+    assert index.query(sql)["n"].to_pylist() == [1000000]
