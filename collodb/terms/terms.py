@@ -46,13 +46,13 @@ def terms(session: Session, options: Options, reference: pa.Table | None = None)
     known = corpus.load(session)
     min_freq = options.min_freq or known.term_floor
     is_bounded = options.measure == "score" and not options.pos
+    rows = None
     if options.n == 1:
         words.load(session, min_freq, reference)
-        rows = _best_loaded(session, options) if is_bounded else None
-    else:
-        rows = _best_frequent(session, known, options, min_freq) if is_bounded else None
-        if rows is None:
-            concepts.load_all(session, 1, min_freq)
+    elif not is_bounded or (rows := _best_frequent(session, known, options, min_freq)) is None:
+        concepts.load_all(session, 1, min_freq)
+    if rows is None and is_bounded:
+        rows = _best_loaded(session, options)
     if rows is None:
         rows = _ranked(session, options, 0)
     return _described(session, rows, options.examples)

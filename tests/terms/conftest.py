@@ -6,7 +6,8 @@ import collodb
 
 PHRASES = (
     "heat pump|heat pumps|Heat Pump|heat-pump|gas boiler|gas boilers|cost of heating|"
-    "costs of heating|demand for energy|New York Times|pump|heat|rotor|blades|blade|turns|quickly|two|big|42|"
+    "costs of heating|demand for energy|New York Times|"
+    "pump|heat|rotor|blades|blade|turns|quickly|two|big|42|"
     "the|the|the|a|of|is|we|and|for|will"
 ).split("|")
 
