@@ -54,6 +54,11 @@ class Block:
         """Where each document starts among the tokens, and where the last one ends."""
         return self.offsets.take(np.append(self._first_sentences, -1))
 
+    @cached_property
+    def freq(self) -> Ints:
+        """How often each entry of `vocabulary` occurs."""
+        return np.bincount(self.words, minlength=len(self.ids))
+
     def column(self, name: str) -> Ints:
         """A token column as the index stores it, with 0 in the sentences that lack it."""
         lists = whole(self.sentences[name])

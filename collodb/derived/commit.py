@@ -14,6 +14,7 @@ from collodb.derived.ledger import Change
 from collodb.derived.workers import Task, Workers
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
+from collodb.text.arrays import look_up
 from collodb.text.encoding import Encoded
 from collodb.text.texts import Ints
 
@@ -107,7 +108,9 @@ def _sentences(encoded: Encoded, docs: Ints, ids: Ints) -> pa.Table:
             return pa.nulls(size, pa.list_(pa.int32()))
         own = lists[name]
         values = own.values.to_numpy()
-        values = ids.take(values) if name in blocks.NAMED else values.astype(np.int32, copy=False)
+        values = (
+            look_up(ids, values) if name in blocks.NAMED else values.astype(np.int32, copy=False)
+        )
         return pa.ListArray.from_arrays(own.offsets, values, mask=own.is_null())
 
     first = np.flatnonzero(np.diff(encoded.documents, prepend=-1))
@@ -129,5 +132,6 @@ def _block(sentences: pa.Table, encoded: Encoded, ids: Ints, max_n: int) -> Bloc
 
 
 def _described(block: Block) -> pa.Table:
-    tokens = np.add.reduceat(block.words != 0, block.doc_edges[:-1], dtype=np.int64)
+    boundaries = np.flatnonzero(block.words == 0).searchsorted(block.doc_edges)
+    tokens = np.diff(block.doc_edges - boundaries)
     return pa.table({"doc": block.docs, "tokens": tokens, "language": block.languages})

@@ -15,6 +15,7 @@ from collodb.derived import arrays, blocks
 from collodb.derived.appending import Appender
 from collodb.derived.blocks import Block
 from collodb.storage.session import Session
+from collodb.text.arrays import look_up
 from collodb.text.texts import Ints
 
 TELLING = 5
@@ -26,7 +27,7 @@ def checksums(block: Block) -> tuple[Ints, Ints]:
     mixed = block.ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed *= mixed >> np.uint64(29)
     sizes = np.diff(block.offsets)
-    sums = np.add.reduceat(mixed.take(block.words), block.offsets[:-1])
+    sums = np.add.reduceat(look_up(mixed, block.words), block.offsets[:-1])
     return sums[sizes > TELLING], sizes[sizes > TELLING] - 1
 
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from collodb.derived import arrays
 from collodb.derived.blocks import Block
+from collodb.text.arrays import look_up
 from collodb.text.texts import Ints
 
 
@@ -44,7 +45,7 @@ class Shares(NamedTuple):
 
 def frequencies(block: Block) -> tuple[Ints, Ints]:
     """A block's word ids, and how often each occurs."""
-    return block.ids[1:], np.bincount(block.words, minlength=len(block.ids))[1:]
+    return block.ids[1:], block.freq[1:]
 
 
 def ranges(seen: Sequence[tuple[Ints, Ints]], size: int) -> Ints:
@@ -57,10 +58,9 @@ def ranges(seen: Sequence[tuple[Ints, Ints]], size: int) -> Ints:
 def share_out(block: Block, firsts: Ints) -> Shares:
     # Punctuation comes before the first range. Small integers are sorted by radix.
     which = firsts.searchsorted(block.ids, "right").astype(np.min_scalar_type(len(firsts)))
-    which = which.take(block.words)
+    edges = np.bincount(which, block.freq, len(firsts) + 1).cumsum().astype(np.int64)
+    which = look_up(which, block.words)
     positions = which.argsort(kind="stable").astype(np.int32)
-    edges = which.take(positions).searchsorted(np.arange(len(firsts), dtype=which.dtype), "right")
-    edges = np.append(edges, len(positions))
     return Shares(block.column("words"), positions, edges, block.docs, block.doc_edges)
 
 
@@ -100,7 +100,7 @@ def count(blocks: Sequence[Shares], nth: int, max_n: int) -> tuple[pa.Table, lis
 def _piece(shares: Shares, nth: int, max_n: int) -> list[Ints]:
     """How many of a range's tokens each document has, and the words from each token on."""
     positions = shares.positions[shares.edges[nth] : shares.edges[nth + 1]]
-    docs = np.diff(positions.searchsorted(shares.doc_edges))
+    docs = np.diff(positions.searchsorted(shares.doc_edges.astype(positions.dtype, copy=False)))
     positions = positions.astype(np.intp)
     ahead = (shares.words[min(i, len(shares.words) - 1) :] for i in range(max_n))
     return [docs, *(words.take(positions, mode="clip") for words in ahead)]

@@ -6,6 +6,7 @@ import pyarrow as pa
 from collodb.derived import arrays, vocabulary
 from collodb.derived.blocks import Block
 from collodb.derived.ledger import Ledger
+from collodb.text.arrays import look_up
 from collodb.text.texts import Ints
 
 _IDS = ("w1", "w2", "w3", "w4", "w5")
@@ -14,7 +15,7 @@ _IDS = ("w1", "w2", "w3", "w4", "w5")
 def _word_languages(block: Block) -> pa.Table:
     tables = []
     for language, words in block.by_language():
-        freq = np.bincount(words, minlength=len(block.ids))
+        freq = block.freq if words is block.words else np.bincount(words, minlength=len(block.ids))
         seen = np.flatnonzero((freq > 0) & (block.listed != 0))
         named = pa.repeat(pa.scalar(language, pa.string()), len(seen))
         tables.append(pa.table({"word": block.ids[seen], "language": named, "freq": freq[seen]}))
@@ -28,7 +29,7 @@ def _open_phrases(block: Block) -> pa.Table | None:
             may_end = (block.listed & vocabulary.bit(language)) == 0
             may_end[0] = False
             is_foreign = may_end & (block.listed != 0)
-            foreign = np.flatnonzero(is_foreign.take(words))
+            foreign = np.flatnonzero(look_up(is_foreign, words))
             for n in range(2, block.max_n + 1):
                 found.append(_grams(words, foreign, n, may_end, is_foreign))
     if not found:

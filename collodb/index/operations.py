@@ -228,9 +228,9 @@ def operation(
     """Make a method a command and an address of the API, and check its arguments.
 
     `example` is a command line, after the command's name. A table for people leaves out the
-    columns of `hide`, and if `sideways` has a line for each column; or it is just the column `prose`.
-    `formats` adds to the choices of --format. `busy` labels a progress bar, and `done` is said if
-    nothing is returned.
+    columns of `hide`, and if `sideways` has a line for each column; or it is just the column
+    `prose`. `formats` adds to the choices of --format. `busy` labels a progress bar, and `done` is
+    said if nothing is returned.
     """
 
     def declare(method: Method) -> Method:

@@ -31,9 +31,11 @@ def score(tokens: Tokens, lower: pa.StringArray) -> Ints:
     offsets = arrays.offsets_of(taken)
     nth = np.arange(offsets[-1]) - np.repeat(offsets[:-1], taken)
     places = np.repeat(bounds[:-1], taken) + (nth * np.repeat(sizes / taken, taken)).astype(int)
-    sample = evidence.view(np.uint64).take(rows.take(tokens.written.places.take(places)), axis=0)
-    sums = np.add.reduceat(sample, offsets[:-1], axis=0).view(np.uint16)
-    return sums[:, : len(languages.languages())]
+    sample = arrays.look_up(rows, tokens.written.places.take(places)).astype(np.intp)
+    # One lane at a time stays in the processor's cache.
+    lanes = (lane.copy().take(sample) for lane in evidence.view(np.uint64).T)
+    sums = np.column_stack([np.add.reduceat(lane, offsets[:-1]) for lane in lanes])
+    return sums.view(np.uint16)[:, : len(languages.languages())]
 
 
 def detected(scores: Ints) -> pa.StringArray:
