@@ -191,6 +191,17 @@ def _parquet(session: Session, folder: Path, wanted: Sequence[str] | None) -> li
     for name, path in files.items():
         with outputs.replacing(path) as draft:
             view, file = f"main.{statements.identifier(name)}", statements.literal(str(draft))
-            relation = gather_texts(session) if name == "texts" else view
+            relation = _texts(session) if name == "texts" else view
             session.execute(f"copy (from {relation}) to {file} (format parquet, compression zstd)")
     return list(files.values())
+
+
+def _texts(session: Session) -> str:
+    """With any ready-made tokens, which cutting the text again would not give back."""
+    texts = gather_texts(session)
+    if not session.execute("select 1 from _collodb.sentences where starts is not null limit 1"):
+        return texts
+    session.run("export/begin_tokens")
+    for bounds in session.rows("ingestion/text_ranges"):
+        session.run("export/gather_tokens", **bounds)
+    return f"{texts} left join temp.gathered_tokens using (doc_id)"

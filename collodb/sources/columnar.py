@@ -8,14 +8,15 @@ import msgspec
 import pyarrow as pa
 
 from collodb.sources import limits
-from collodb.sources.batch import BATCH_SIZE
+from collodb.sources.batch import BATCH_SIZE, Token
 from collodb.sources.limits import Unreadable
 from collodb.sources.rows import Document, Row
 from collodb.sources.values import as_id, as_text
 
 _MAX_ROWS = 1024
 """Rows turned into Python objects at a time."""
-_EXPORTED = {"doc_id", "text", "metadata", "source", "sources", "tokens", "language", "commit"}
+_EXPORTED = {"doc_id", "text", "metadata", "sentences"}
+_EXPORTED |= {"source", "sources", "tokens", "language", "commit"}
 
 
 def stream_records(table: Any) -> Iterator[dict[str, Any]]:
@@ -87,7 +88,10 @@ def _is_export(schema: Any) -> bool:
 def _exported(record: dict[str, Any]) -> Document | Unreadable:
     try:
         metadata = msgspec.json.decode(record["metadata"] or "{}", type=dict)
-        return Document(as_id(record["doc_id"]), as_text(record["text"]), metadata)
+        tokens = [[Token(**token) for token in own] for own in record.get("sentences") or ()]
+        return Document(as_id(record["doc_id"]), tokens or as_text(record["text"]), metadata)
+    except TypeError:
+        return Unreadable("its sentences are not lists of tokens. Export it again.")
     except (msgspec.DecodeError, RecursionError):
         return Unreadable("its metadata is not a JSON object. Export it again.")
     except Unreadable as fault:

@@ -5,6 +5,7 @@ from pyarrow import parquet
 from scipy import sparse
 
 import collodb
+from collodb.sources.batch import Token
 
 
 def actions(text):
@@ -74,6 +75,25 @@ def test_exported_texts_ingest_to_the_same_index(index, rows, tmp_path):
         "select ngram, freq, doc_freq from ngrams order by 1",
     ):
         assert copy.query(sql) == index.query(sql)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"normalize": "lemma", "language": "en", "distinct_sentences": True}]
+)
+def test_exported_texts_keep_ready_made_tokens(index, tmp_path, options):
+    parsed = [
+        Token("Éva", "Éva", "PROPN", False, 3, "nmod"),
+        Token("'s", "'s", "PART", True, 1, "case"),
+        Token("geese", "goose", "NOUN", False, 0, "root"),
+        Token("!", "!", "PUNCT", True, 3, "punct"),
+    ]
+    texts = ["Plain text.", [parsed, parsed], [["New York", "and/or", ",", "a.b"]]]
+    index.add([{"id": nth, "text": text} for nth, text in enumerate(texts)], **options)
+    copy = collodb.Index(tmp_path / "copy.duckdb")
+    copy.ingest(*index.export("parquet", tmp_path / "out", relation="texts").files, **options)
+    assert "goose" in copy.query("from tokens")["lemma"].to_pylist()
+    for view in ("texts", "tokens", "ngrams"):
+        assert copy.query(f"from {view} order by all") == index.query(f"from {view} order by all")
 
 
 @pytest.mark.parametrize("where", [None, "year = 2001"])
