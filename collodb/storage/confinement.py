@@ -60,7 +60,7 @@ class Confinement:
 
     def _watch(self) -> None:
         if not self._alarm.wait(self.seconds):
-            self._refusal = f"This passed the time limit of {self.seconds:g} seconds. Ask for less."
+            self._refusal = str(self.out_of_time())
         while not self._is_over:  # a statement that was just starting may miss one interrupt
             with self._mutex, suppress(duckdb.Error):
                 for cursor in self._cursors:
@@ -118,6 +118,9 @@ class Confinement:
                     raise self.out_of_memory() from error
                 raise QueryError(str(error)) from error
             return pa.Table.from_batches(batches, reader.schema)
+
+    def out_of_time(self) -> LimitError:
+        return LimitError(f"This passed the time limit of {self.seconds:g} seconds. Ask for less.")
 
     def out_of_memory(self) -> LimitError:
         return LimitError(f"This passed the memory limit of {self.memory >> 20} MiB. Ask for less.")

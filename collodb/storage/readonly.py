@@ -25,10 +25,6 @@ _ACTIONS = re.compile(
 )
 # The engine confines a session to the index, whose raw bytes may still hold removed text.
 _FILE_READERS = re.compile(r"read_\w+|parquet_\w+|sniff_csv|glob")
-# The engine's memory limit does not cover one huge value.
-_PADDERS = {"repeat", "lpad", "rpad", "list_resize", "array_resize", "bitstring"}
-_RANGES = {"range", "generate_series"}
-LONGEST = 1000
 
 _ONLY_READING = (
     "Only one statement that reads can run here: SELECT, FROM, DESCRIBE or SUMMARIZE. "
@@ -50,17 +46,13 @@ def require(cursor: duckdb.DuckDBPyConnection, sql: str, confined: bool) -> Name
         raise QueryError("The statement is nested too deeply. Simplify it.") from error
     if tree["error"]:
         raise QueryError(_ONLY_READING)
-    tables: set[int] = set()
     names: Names = set()
     for node in _nodes(tree):
         kind = node.get("type")
         if isinstance(kind, str) and kind.endswith("_NODE") and kind not in _QUERIES:
             raise QueryError(_ONLY_READING)
         if kind == "TABLE_FUNCTION":
-            tables.add(id(node["function"]))
             _check_table_function(cursor, node["function"], confined)
-        elif confined and kind == "FUNCTION" and id(node) not in tables:
-            _check_size(node)
         elif kind == "COLUMN_REF":
             names.add(tuple(map(str.lower, node["column_names"])))
     return names
@@ -77,20 +69,6 @@ def _check_table_function(cursor: duckdb.DuckDBPyConnection, call: Node, confine
             if inner is None:
                 raise QueryError("query() needs its SQL written out as one string here.")
             require(cursor, inner, confined)
-
-
-def _check_size(call: Node) -> None:
-    name = call["function_name"].lower()
-    if name == "repeat" and None in map(_constant, _arguments(call)[:1]):
-        raise QueryError("repeat() could pass the memory limit. Give it a string in quotes.")
-    if name in _PADDERS | _RANGES:
-        sizes = _arguments(call) if name in _RANGES else _arguments(call)[1:2]
-        if not sizes or not all(
-            (n := _constant(size) or "").isdecimal() and int(n) <= LONGEST for size in sizes
-        ):
-            raise QueryError(
-                f"{name}() could pass the memory limit. Give it a length of at most {LONGEST}."
-            )
 
 
 def _nodes(tree: Node) -> Iterator[Node]:

@@ -22,15 +22,17 @@ def serve(
     ] = None,
     time_limit: Annotated[float, Option("How long a query may take.", "SECONDS", least=0)] = 10,
     row_limit: Annotated[int, Option("The most rows in an answer.", least=1)] = 100_000,
-    memory_limit: Annotated[int, Option("The memory that a query may use.", "MB", least=64)] = 1000,
+    memory_limit: Annotated[
+        int, Option("The memory that a query may use.", "MiB", least=64)
+    ] = 1000,
     upload_limit: Annotated[int, Option("The most data in one upload.", "MB", least=1)] = 200,
 ) -> None:
     """Serve an explorer for the browser, and an HTTP API."""
-    for module in ("starlette", "uvicorn", "jinja2", "python_multipart"):
+    for module in ("starlette", "uvicorn", "jinja2", "python_multipart", "psutil"):
         require(module, "serve")
     from collodb.web import server
     from collodb.web.access import Access
-    from collodb.web.service import Limits
+    from collodb.web.calls import Limits
 
     limits = Limits(time_limit, row_limit, memory_limit, upload_limit)
     server.run(index, host, port, Access.of(host, allow_writes, allow_host or ()), limits)

@@ -12,7 +12,8 @@ from collodb.errors import UsageError
 from collodb.export import rows
 from collodb.web import arguments, uploads
 from collodb.web.access import RefusalError
-from collodb.web.service import Answer, Visit
+from collodb.web.calls import Answer
+from collodb.web.service import Visit
 
 MEDIA = {
     "json": "application/json",
@@ -57,7 +58,7 @@ async def _answer(request: Request, name: str) -> Response:
     def work() -> Response:
         given = values | _body(body, name)
         format = _format(given.pop("format", None), request.headers.get("accept", ""))
-        answer = visit.ask(name, given)
+        answer = visit.run(operation, arguments.arguments(operation, given))
         if format == "json" or not isinstance(answer.result, pa.Table):
             return _json(answer)
         headers = {

@@ -96,10 +96,11 @@ class Page:
             values.setdefault("where", self.where())
         values = {key: value for key, value in values.items() if value is not None}
         try:
-            answer = self._visit.ask(name, values)
+            values = arguments.arguments(operation, values)
+            answer = self._visit.run(operation, values)
             rows = [row for batch in records(answer.result) for row in batch]
         except CollodbError as error:
             return Panel(name, values, error=str(error))
-        command = arguments.command(operation, self.db.name, answer.values)
+        command = arguments.command(operation, self.db.name, values)
         columns = list(rows[0]) if rows else []
-        return Panel(name, answer.values, command, columns, rows, answer.hits, answer.notices)
+        return Panel(name, values, command, columns, rows, answer.hits, answer.notices)

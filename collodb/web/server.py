@@ -2,7 +2,8 @@
 
 import logging
 import socket
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -16,12 +17,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from collodb import errors
 from collodb.errors import CollodbError
 from collodb.index import Index
 from collodb.web import api, explorer
 from collodb.web.access import Access, RefusalError
+from collodb.web.calls import Limits
 from collodb.web.openapi import openapi
-from collodb.web.service import FAULT, Limits, Notices, Service, status
+from collodb.web.service import FAULT, Service
 
 _HEADERS = [
     (
@@ -36,14 +39,26 @@ _HEADERS = [
 ]
 _READING_MB = 16
 """The largest body of a request that carries no token."""
+_STATUSES = {
+    errors.LimitError: 422,
+    errors.SourceError: 422,
+    errors.ConflictError: 409,
+    errors.LockError: 503,
+    errors.StorageError: 500,
+}
 
 _log = logging.getLogger("collodb")
-_notices = Notices()
 
 
 def create_app(index: Index, access: Access, limits: Limits) -> Starlette:
-    _log.addHandler(_notices)
     service = Service(index, access, limits)
+    service.readers.start()
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        service.readers.stop()
+
     app = Starlette(
         routes=[
             Route("/api/documents", api.documents, methods=list(api.DOCUMENTS)),
@@ -54,6 +69,7 @@ def create_app(index: Index, access: Access, limits: Limits) -> Starlette:
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
             *explorer.ROUTES,
         ],
+        lifespan=lifespan,
         middleware=[Middleware(_Gate, service=service)],
         exception_handlers=dict.fromkeys(
             (CollodbError, HTTPException, ClientDisconnect, Exception), _failed
@@ -64,8 +80,11 @@ def create_app(index: Index, access: Access, limits: Limits) -> Starlette:
 
 
 async def _failed(request: Request, error: Exception) -> Response:
-    if isinstance(error, CollodbError):
-        code, message = status(error), str(error)
+    if isinstance(error, RefusalError):
+        code, message = error.status, str(error)
+    elif isinstance(error, CollodbError):
+        code = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
+        message = str(error)
     elif isinstance(error, HTTPException):
         code, message = error.status_code, error.detail.rstrip(".") + "."
     elif isinstance(error, ClientDisconnect):
@@ -86,6 +105,9 @@ class _Gate:
         self.app, self.access, self.limits = app, service.access, service.limits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self.app(scope, receive, send)
+            return
         request, size = Request(scope), 0
         megabytes = self.limits.upload_mb
         remedy = "Send less at a time, or raise --upload-limit."
@@ -150,7 +172,6 @@ def run(index: Index, host: str, port: int, access: Access, limits: Limits) -> N
         address += f"?token={access.token}"
     config = uvicorn.Config(
         create_app(index, access, limits),
-        lifespan="off",
         ws="none",
         log_level="warning",
         server_header=False,
@@ -159,5 +180,5 @@ def run(index: Index, host: str, port: int, access: Access, limits: Limits) -> N
     _log.warning(f"Serving {index.path.name} at {address}")
     if needs_token and not access.is_token_new:
         _log.warning("The token is COLLODB_TOKEN. In a browser, add ?token=... to the address.")
-    with listener, index, suppress(KeyboardInterrupt):
+    with listener, suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -15,7 +15,8 @@ from starlette.requests import Request
 from collodb.errors import CollodbError, UsageError
 from collodb.index.operations import operations
 from collodb.web import arguments
-from collodb.web.service import Answer, Visit
+from collodb.web.calls import Answer
+from collodb.web.service import Visit
 
 MOST_FILES = 10_000
 SUFFIXES = {"application/x-ndjson": "jsonl", "application/jsonl": "jsonl"}
@@ -78,10 +79,9 @@ def ingest(
     """Ingest the folder, with the options of `add` that are among the values."""
     options = arguments.arguments(visit.service.operations["add"], values | {"documents": []})
     del options["documents"]
+    options |= {"paths": [folder], "uploaded": True, "progress": progress}
     try:
-        answer = visit.run(
-            operations("cli")["ingest"], options, paths=[folder], uploaded=True, progress=progress
-        )
+        answer = visit.run(operations("cli")["ingest"], options)
     except CollodbError as error:
         error.args = (_without(folder, str(error)),)
         raise

@@ -96,9 +96,6 @@ def test_limits(built, limits, sql, message):
         built.query(sql)
     with Confinement(**limits | {"seconds": 60}):
         assert len(built.query("from range(10)")) == 10
-        for huge in ("repeat('x', 100_000)", "repeat(repeat('x', 1000), 1000)", "range(100_000)"):
-            with pytest.raises(QueryError, match="memory"):
-                built.query(f"select {huge}")
 
 
 def test_another_thread_cancels(built):

@@ -11,8 +11,8 @@ import uvicorn
 
 import collodb
 from collodb.web.access import Access
+from collodb.web.calls import Limits
 from collodb.web.server import create_app
-from collodb.web.service import Limits
 
 TOKEN = "a-test-token"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -24,8 +24,8 @@ def serving(index, writes=False, names=(), **limits):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COLLODB_TOKEN", TOKEN)
         app = create_app(index, Access.of("127.0.0.1", writes, names), Limits(**limits))
-    server = uvicorn.Server(uvicorn.Config(app, lifespan="off", ws="none", log_level="warning"))
-    with socket.create_server(("127.0.0.1", 0)) as listener, index:
+    server = uvicorn.Server(uvicorn.Config(app, ws="none", log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import openpyxl
+import psutil
 import pyarrow as pa
 import pytest
 
@@ -177,6 +178,24 @@ def test_limits(serve, corpus, bearer):
     assert response.status_code == 422 and "time limit" in response.json()["error"]
 
 
+def test_limits_cover_one_value(serve, corpus):
+    client = serve(corpus, seconds=60, memory_mb=64)
+    for verb, values in [
+        ("query", {"sql": "select range(500_000_000)"}),
+        ("top", {"where": "replace(repeat('x', 50_000), 'x', repeat('y', 50_000)) = doc_id"}),
+    ]:
+        response = client.get(f"/api/{verb}", params=values)
+        assert response.status_code == 422 and "memory" in response.json()["error"]
+    assert client.get("/api/query?sql=select len(range(5000)) as n").json()["rows"] == [{"n": 5000}]
+    slow = "select levenshtein(repeat('x', 500_000), repeat('y', 500_000))"
+    response = serve(corpus, seconds=0.3).get("/api/query", params={"sql": slow})
+    assert response.status_code == 422 and "time limit" in response.json()["error"]
+
+
+def cpu_of_children():
+    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
+
+
 @pytest.mark.parametrize("path", ["/api/query", "/sql"])
 def test_a_slow_query_stalls_no_other_and_ends_with_its_client(serve, corpus, path):
     client = serve(corpus, seconds=100)
@@ -186,9 +205,9 @@ def test_a_slow_query_stalls_no_other_and_ends_with_its_client(serve, corpus, pa
         assert client.get("/api/top").json()["rows"]
         assert isinstance(slow.exception(), httpx.TimeoutException)
     for _ in range(50):
-        before = time.process_time()
+        before = cpu_of_children()
         time.sleep(0.3)
-        if time.process_time() - before < 0.02:
+        if cpu_of_children() - before < 0.02:
             return
     pytest.fail("The query is still running.")
 
