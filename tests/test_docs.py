@@ -32,6 +32,7 @@ def test_examples_run(page, cli, rows, write_jsonl, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_jsonl("feed.jsonl", rows)
     write_jsonl("more.jsonl", [row | {"id": "more/" + row["id"]} for row in rows])
+    write_jsonl("posts.jsonl", [{"title": "Wine", "page": {"body": "Red."}, "meta": {"key": 1}}])
     Path("articles").mkdir()
     Path("articles/a.txt").write_text("The stock market rose. A cure for cancer.")
     Path("boilerplate.txt").write_text("door\n")
