@@ -7,22 +7,24 @@ short, as a list or a table of the page's own would go with it.
 import re
 from typing import Any, NamedTuple
 
-_TAGS = frozenset({"nav", "menu", "dialog", "button", "select", "search", "footer"})
+_TAGS = frozenset({"nav", "menu", "dialog", "button", "select", "search", "footer", "textarea"})
 _OUTER_TAGS = frozenset({"header", "aside"})
 """Chrome, unless they belong to an article or a section."""
 _ROLES = frozenset(
     {"navigation", "banner", "contentinfo", "complementary", "search", "dialog", "alertdialog"}
     | {"menu", "menubar", "toolbar", "button", "tablist", "tooltip"}
 )
+_UNSEEN = re.compile(
+    r"skip-?(link|to)|sr-only|visually-?hidden|screen-reader-text|noprint|editsection|headerlink"
+)
 _SURE = re.compile(
-    r"""\b(
+    rf"""\b(
         (site|page|global|main|nav)?(footer|navbar|navigation) | (top|side|main|sub)?nav | navheader
         | navbox | breadcrumbs? | side-?bar | masthead | site-?header | pagination | colophon
-        | cookies?-?(banner|bar|box|consent|law|message|notice|notification|popup) | ^cookies?$
+        | cookies?-?(banner|bar|box|consent|law|message|notice|notification|popup) | ^cookies?$ | ^foot$
         | consent-(banner|manager) | onetrust | gdpr-(banner|notice) | newsletter-(form|signup|box)
         | ^newsletter$ | ^ads?$ | advert(isement)?s? | ad-(banner|slot|container) | ^copyright$
-        | skip-?(link|to) | sr-only | visually-?hidden | screen-reader-text | noprint | editsection
-        | headerlink | sharedaddy | share-(buttons?|bar|links|tools) | comment-respond
+        | {_UNSEEN.pattern} | sharedaddy | share-(buttons?|bar|links|tools) | comment-respond
     )\b""",
     re.VERBOSE,
 )
@@ -33,7 +35,11 @@ _LIKELY = re.compile(
 _STATE = re.compile(r"(has|with|without|no|is|tag|category|layout|page-template)-|.*-(with|has)-")
 """A class that says something about an element, and not what it is."""
 _HIDING = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_GROUPS = frozenset({"div", "p", "ul", "ol", "dl", "table", "center", "section", "aside", "form"})
+_GROUPS = frozenset({"div", "p", "ul", "ol", "dl", "table", "td", "center", "section", "aside"})
+_NOTICE = re.compile(
+    r"^\W*(copyright\W*(©|\(c\)|\d{4})|© ?\w)|all rights reserved|\b(we|site) uses? cookies\b", re.I
+)
+_NOTICE_LETTERS = 250
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -94,14 +100,35 @@ def _is_chrome(element: Any, is_inside: bool, size: _Size, whole: _Size) -> bool
         return size.prose < whole.prose or not size.prose
     if tag in _GROUPS and size.links >= 3 and size.linked >= 0.85 * size.letters:
         return True
-    if not element.attrib or size.prose > 0.8 * whole.prose:
+    if size.prose > 0.8 * whole.prose:
         return False
-    if element.get("hidden") == "" or _HIDING.search(element.get("style", "")):
+    if tag in _GROUPS and not is_inside and _is_unmarked_chrome(element, size):
+        return True
+    if tag == "form" and size.letters < _NOTICE_LETTERS:
+        return True
+    if not element.attrib:
+        return False
+    if element.get("hidden") in ("", "hidden") or _HIDING.search(element.get("style", "")):
         return True
     names = _names(element)
+    if (element.tail or "").strip() and tag not in _GROUPS:  # It is part of a sentence.
+        return any(map(_UNSEEN.search, names))
     if any(map(_SURE.search, names)):
         return 2 * size.prose < whole.prose or element.find(".//h1") is None
-    return size.links > 1 and size.linked > 0.4 * size.letters and any(map(_LIKELY.search, names))
+    return size.linked > 0.4 * size.letters and any(map(_LIKELY.search, names))
+
+
+def _is_unmarked_chrome(element: Any, size: _Size) -> bool:
+    """Two bare links, or a notice of copyright or cookies that is a block by itself."""
+    if size.links > 1 and not size.prose:
+        return True
+    if not 0 < size.letters < _NOTICE_LETTERS or any(map(_holds_block, element)):
+        return False
+    return bool(_NOTICE.search("".join(element.itertext())))
+
+
+def _holds_block(element: Any) -> bool:
+    return next(element.iter(*_GROUPS, *_HEADINGS), None) is not None
 
 
 def _names(element: Any) -> list[str]:
@@ -109,10 +136,16 @@ def _names(element: Any) -> list[str]:
     written = element.get("class", "").split()
     # The id of a heading or its section is made from the heading's words.
     is_titled = element.tag == "section" or "section" in written or element.tag in _HEADINGS
+    is_titled = is_titled or (len(element) > 1 and _is_title(element[0], element.get("id", "")))
     if not is_titled and element.tag not in ("a", "span", "dt"):
         written += element.get("id", "").split()
     names = (re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", name).lower() for name in written)
     return [name for name in names if not _STATE.match(name)]
+
+
+def _is_title(heading: Any, name: str) -> bool:
+    words = _NOT_LETTERS.sub("", heading.text or "") if heading.tag in _HEADINGS else ""
+    return "-" in name and words.lower() == _NOT_LETTERS.sub("", name).lower()
 
 
 def _empty(element: Any) -> None:

@@ -20,6 +20,7 @@ DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 _ANY_DELIMITER = ",;\t|"
 _EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?\s*', re.IGNORECASE)
+_NUMBERED = re.compile(rb"([A-Za-z_-]*)(\d{1,18})")
 _HEAD_LINES = 1000
 
 
@@ -185,10 +186,12 @@ def _are_rows(taken: list[tuple[int, bytes]], delimiter: str, width: int) -> boo
         )
         return 2 * sum(alike) > len(rest)
     # Prose holds commas, so there it takes a column that numbers the rows.
-    numbers = [cells[0] for cells in (first, *rest) if len(cells) >= width]
-    if len(numbers) <= len(rest) or not all(n.isdigit() and len(n) < 19 for n in numbers):
+    ids = [_NUMBERED.fullmatch(cells[0]) for cells in (first, *rest) if len(cells) >= width]
+    numbers = [int(found[2]) for found in ids if found and ids[0] and found[1] == ids[0][1]]
+    if len(numbers) <= len(rest) or numbers != sorted(set(numbers)):
         return False
-    return int(numbers[1]) == int(numbers[0]) + 1
+    # One line that opens with "10,000 people" is no row.
+    return len(rest) > 1 or not first[0].isdigit() or numbers[1] == numbers[0] + 1
 
 
 def _shape(cell: bytes) -> tuple[bool, bool]:

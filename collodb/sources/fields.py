@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from collodb.sources.batch import FieldPath, Fields, ReadOptions
@@ -12,6 +13,8 @@ Columns = dict[FieldPath, list[Any]]
 
 _TEXT_NAMES = (("text",), ("body", "content", "contents", "full_text", "fulltext"))
 _ID_NAMES = ("id", "doc_id", "_id")
+SENTENCE = 7
+"""Spaces in a string that is more than a status or a name."""
 _PROSE_LENGTH = 20
 _MAX_DEPTH = 8
 _MAX_LISTED = 30
@@ -25,6 +28,24 @@ def text_names(options: ReadOptions) -> set[str]:
     """The names, in lower case, that mark a text field without a look at its values."""
     usual = (*options.remembered_text_fields, *(name for tier in _TEXT_NAMES for name in tier))
     return {name.strip().lower() for name in options.text_fields or usual}
+
+
+def is_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def inner_names(objects: list[Any]) -> set[str]:
+    return {key.lower() for item in objects[:100] if isinstance(item, dict) for key in item}
+
+
+def most_words(value: Any, depth: int = 4) -> int:
+    """About how many words the longest string has, after its first."""
+    if isinstance(value, str):
+        return max(value.count(" "), 0 if value.isascii() else len(value) // 6)
+    if not isinstance(value, dict | list) or not depth:
+        return 0
+    items = value.values() if isinstance(value, dict) else value
+    return max((most_words(item, depth - 1) for item in items), default=0)
 
 
 def look_up(row: dict[str, Any], name: str) -> Any:
@@ -143,7 +164,15 @@ def _named_text(
         for names in _TEXT_NAMES
     ]
     groups.append([p for p in leaves if p == ("tokens",) and isinstance(columns[p][0], list)])
-    return _only(next(filter(None, groups)), columns) if any(groups) else ()
+    if not any(groups):
+        return ()
+    [path] = _only(next(filter(None, groups)), columns)
+    # Beside an abstract, `license.text` is no document.
+    is_minor = len(path) > 1 and any(
+        len(other) == 1 and _is_prose(words) and most_words(words) > 2 * most_words(columns[path])
+        for other, words in _worded_fields(columns, id_path).items()
+    )
+    return () if is_minor else (path,)
 
 
 def _are_patches(
@@ -168,7 +197,18 @@ def _guessed_text(
     if any(len(path[-1].split()) >= 4 or path[-1].isdigit() for path in leaves):
         return _only([], columns)
     worded = _worded_fields(columns, id_path)
-    return _only([path for path in worded if _is_prose(worded[path])] or list(worded), columns)
+    prose = [path for path in worded if _is_prose(worded[path])]
+    [path] = _only(prose or list(worded), columns)
+    # A chat's messages or a page of results outweigh the status that stands beside them.
+    words = most_words(worded[path])
+    for objects in filter(is_objects, chain.from_iterable(map(columns.__getitem__, leaves))):
+        is_named = text_names(options) & inner_names(objects)
+        if (is_named or not words) and most_words(objects) >= words + (not is_named) * SENTENCE:
+            raise Unreadable(
+                "its text seems to be in a list of objects. Give each its own row, "
+                f"or give --text-field one or more of: {_listing(columns)}."
+            )
+    return (path,)
 
 
 def _only(candidates: list[FieldPath], columns: Columns) -> tuple[FieldPath, ...]:
@@ -191,7 +231,12 @@ def _leaves(columns: Columns) -> list[FieldPath]:
 
 
 def _worded(values: Sequence[Any]) -> list[str]:
-    return [value for value in values if isinstance(value, str) and any(map(str.isalpha, value))]
+    """The strings that have letters. Paragraphs in a list count, but not names or labels."""
+    items = chain.from_iterable(
+        value if isinstance(value, list) and most_words(value, 1) >= SENTENCE else [value]
+        for value in values
+    )
+    return [item for item in items if isinstance(item, str) and any(map(str.isalpha, item))]
 
 
 def _is_prose(values: list[str]) -> bool:

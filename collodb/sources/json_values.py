@@ -9,7 +9,7 @@ from typing import IO, Any
 from collodb.sources import limits
 from collodb.sources.batch import ReadOptions
 from collodb.sources.decoding import BLOCK_SIZE, refuse_binary, undecodable
-from collodb.sources.fields import text_names
+from collodb.sources.fields import SENTENCE, inner_names, is_objects, most_words, text_names
 from collodb.sources.limits import Unreadable
 from collodb.sources.rows import Row
 from collodb.sources.values import plain
@@ -105,30 +105,28 @@ def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
     if not isinstance(value, dict):
         return [value]
     names = {part for name in text_names(options) for part in (name, name.partition(".")[0])}
-    lists = {
-        key: item
-        for key, item in value.items()
-        if isinstance(item, list) and item and isinstance(item[0], dict)
-    }
-    beside = {key: item for key, item in value.items() if key not in lists}
-    if len(lists) != 1 or any(key.lower() in names for key in beside):
+    lists = {key: item for key, item in value.items() if is_objects(item)}
+    beside = {key.lower(): item for key, item in value.items() if key not in lists}
+    named = [key for key in lists if names & inner_names(lists[key])]
+    found = [key for key in lists if key.lower() in _ENVELOPES] or named or list(lists)
+    if len(found) != 1 or names & beside.keys():
         return [value]
-    [(name, rows)] = lists.items()
-    inside = {key.lower() for row in rows[:100] if isinstance(row, dict) for key in row}
-    if name.lower() in _ENVELOPES or inside & names:
+    name, rows = found[0], lists[found[0]]
+    outer, inner = most_words(beside), most_words(rows)
+    if name in named and (options.text_fields or name.lower() in _ENVELOPES):
         return rows
-    # A paper has an abstract beside its authors, and an envelope has less prose than its rows.
-    return rows if _longest(beside) <= _longest(rows) else [value]
-
-
-def _longest(value: Any, depth: int = 4) -> int:
-    """The words in the longest string."""
-    if isinstance(value, str):
-        return max(value.count(" "), 0 if value.isascii() else len(value) // 6)
-    if not isinstance(value, dict | list) or not depth:
-        return 0
-    items = value.values() if isinstance(value, dict) else value
-    return max((_longest(item, depth - 1) for item in items), default=0)
+    if outer < SENTENCE and "abstract" not in beside:
+        return rows if name in named or name.lower() in _ENVELOPES or outer <= inner else [value]
+    # With prose beside it, the list may as well hold a document's authors or references.
+    if inner <= outer or (name not in named and "abstract" in beside):
+        return [value]
+    if name.lower() in _ENVELOPES:
+        return rows
+    fields = [key for key, item in (*beside.items(), *rows[0].items()) if most_words(item)]
+    raise Unreadable(
+        f'it has text both inside "{name}" and beside it. '
+        f"Give --text-field one of: {', '.join(fields):.200}."
+    )
 
 
 def _checked(line: int, value: Any) -> Row:

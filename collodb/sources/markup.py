@@ -16,25 +16,35 @@ _INLINE = frozenset(
     img input ins kbd link mark meta nobr noscript picture q ruby s samp small source span strike
     strong sub sup time tt u var video wbr""".split()  # noqa: SIM905
 )
-FOOTNOTE_MARK = re.compile(r"[\s\[(]*+(?:(?:note )?\d{1,3}|[*†‡§¶])[\s\d*†‡§¶\[\](),–-]*+|\[\w\]")
-"""What a raised footnote mark looks like: 1, [12], 3,4 or a dagger."""
-_FLAGS = "allowfullscreen|async|checked|controls|defer|disabled|hidden|itemscope|nowrap|selected"
-_ATTRIBUTE = (
-    rf"""\s++(?:[\w:.-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++)|{_FLAGS}|data-[\w-]++)"""
+FOOTNOTE_MARK = re.compile(
+    r"[\s\[(]*+(?:(?:note )?\d{1,3}|[*†‡§¶])[\s\d*†‡§¶\[\](),–-]*+|\[[\w ]{1,25}\]"
+    r"|[a-df-np-q](?:,[a-z])*+|i[iv]i?|vi+"
 )
+"""What a raised footnote mark looks like: 1, [12], 3,4, b or a dagger, but not an ordinal's end."""
+_FLAGS = "allowfullscreen|async|checked|controls|defer|disabled|hidden|itemscope|nowrap|selected"
+_PAIR = r"""[\w:.-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++)"""
 _MARKUP = re.compile(
     rf"""
     <(?:
         (?P<hidden>script|style)\b[^<>]*+>(?:(?!</?(?P=hidden)\b).)*+</(?P=hidden)\s*>
         | sup\b[^<>]*+>(?P<raised>(?:[^<]{{1,12}}+|</?(?:a|span)\b[^<>]*+>){{1,12}}+)</sup>
-        | (?P<slash>/?)(?P<name>[a-z][\w:-]*+)(?P<attributes>(?:{_ATTRIBUTE}){{0,64}}+\s*+/?)>
-        | !--(?:(?!<!--|-->).)*+--> | !doctype\s[^<>]*+> | \?xml\s[^<>]*+>
+        | /?(?P<name>[a-z][\w:-]*+)(?P<attributes>(?:
+            (?=\s[^<>]*?=["'])(?:\s*+(?:{_PAIR}|[\w:-]++)){{1,64}}+  # a quoted value tells a tag
+            | (?:\s++(?:{_PAIR}|{_FLAGS}|data-[\w-]++)){{0,64}}+
+        )\s*+/?\ ?)>
+        | (?:a|img|div|span)\s++(?:href|src|class|style)=[^<>]*+\Z          # cut off in a tag
+        | !--(?:(?!<!--|-->).)*+--> | !\[CDATA\[ | (?:!doctype\s|\?xml[\s:]|!\[(?:end)?if)[^<>]*+>
     )
-    | &(?:amp;)*(?P<entity>\#\d{{1,7}};|\#x[0-9a-f]{{1,6}};|[a-z][a-z0-9]{{1,31}};)
+    | &(?:
+        (?P<escaped>lt;/?[a-z](?:(?!&[lg]t;)[^<>]){{0,500}}+&gt;)
+        | (?:amp;)*(?P<entity>\#\d{{1,7}};|\#x[0-9a-f]{{1,6}};|[a-z][a-z0-9]{{1,31}};
+            |(?-i:amp|nbsp|quot)\b(?!=))
+    )
     """,
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _CLOSING = re.compile(r"</([\w:-]++)>")
+_ESCAPED_CLOSING = re.compile(r"&lt;(?:/\w++|br ?/)&gt;")
 
 
 def markup_spans(text: str) -> Iterator[tuple[int, int, str]]:
@@ -42,9 +52,14 @@ def markup_spans(text: str) -> Iterator[tuple[int, int, str]]:
     if "<" not in text and "&" not in text:
         return
     closed = set(_CLOSING.findall(text))
+    # Feeds escape whole pages, but among real tags an escaped one is talked about.
+    is_escaped = not closed and _ESCAPED_CLOSING.search(text)
     for match in _MARKUP.finditer(text):
-        if (meaning := _meaning(match, closed)) is not None:
-            yield match.start(), match.end(), meaning
+        if match["escaped"]:
+            tag = "<" + plain_field(match[0][4:])
+            yield *match.span(), plain_field(tag) if is_escaped else tag
+        elif (meaning := _meaning(match, closed)) is not None:
+            yield *match.span(), meaning
 
 
 def plain_field(text: str) -> str:

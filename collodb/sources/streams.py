@@ -20,6 +20,7 @@ from collodb.sources.decoding import (
 from collodb.sources.delimited import DELIMITERS, Table
 from collodb.sources.documents import document_text
 from collodb.sources.formats import DOCUMENT_FORMATS, check_options, format_of
+from collodb.sources.headers import names_text
 from collodb.sources.limits import Unreadable
 from collodb.sources.lines import LINE_READERS
 from collodb.sources.pacing import paced
@@ -27,19 +28,26 @@ from collodb.sources.rows import Reading, Row, read_rows
 from collodb.sources.treebanks import treebank_rows
 from collodb.sources.vertical import vertical_rows
 
-_JSON_OBJECT = re.compile(r'\{[ \t]*("(?:[^"\\\n]|\\.)*"\s*:|\}[ \t\r]*\n)')
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_JSON_OBJECT = re.compile(rf"\{{[ \t]*({_STRING}\s*:|\}}[ \t\r]*\n)")
 _JSON_ARRAY = re.compile(r"\s*\[\s*\{")
-_JSON_ACROSS_LINES = re.compile(r'(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*\]\s*\Z')
-_SIGNS = {
+_JSON_ACROSS_LINES = re.compile(
+    rf'(\[\s*)?\{{\s*{_STRING}\s*:|\[\s*(\]\s*\Z|{_STRING}\s*(,\s*"|\]\s*\Z))'
+)
+_TOKEN_SIGNS = {
     "conllu": r"#\s*(global\.columns|sent_id)\s*=|# newdoc\b"
     r"|(#.*\n\s*)*+1(-\d)?(\t[^\t\n]+){9}\r?$",
-    "vertical": r"(<(corpus|text|doc)\b[^>\n]*>\s*\n)(<[^>\n]+>\s*\n)*+[^<\s]+\t",
+    "vertical": r"(<[^>\n]+>\s*\n)++([^<\s]+\t\S|([^<\s]+\r?\n){2,}+<(/s|g/)>)",
+}
+_SIGNS = {
     "vtt": r"WEBVTT\b",
     "srt": r"\d+\r?\n\d+:\d\d:\d\d[,.]\d+ +-->",
-    "html": r"(?i)(<\?xml[^>]*>\s*)?(<!doctype html|<html[\s>])",
+    "html": r"(?is)(<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
+    r"<(!doctype html|html|head|body|meta|article|div|h1|p)[\s>]",
     "xml": r"<\?xml\s|<TEI[\s>]",
 }
 """How the formats open that could be taken for prose."""
+_HEADER = re.compile(r'[\w" .-]{0,40}([,;\t|])([\w" .-]{0,40}\1)*[\w" .-]{0,40}(?=\r?\n)')
 _MAGIC = {b"%PDF-": "pdf", b"PAR1\x15": "parquet"}
 
 
@@ -113,11 +121,18 @@ def sniff(head: str, options: ReadOptions) -> str:
     """The format of a text that has no name to tell it."""
     if _JSON_OBJECT.match(head):
         return "jsonl"
+    for kind, sign in (_TOKEN_SIGNS | ({} if options.lines else _SIGNS)).items():
+        if re.match(sign, head, re.MULTILINE):
+            return kind
     if options.lines:
         return "lines"
     if _JSON_ACROSS_LINES.match(head):
         return "json"
-    return next((kind for kind, sign in _SIGNS.items() if re.match(sign, head, re.M)), "text")
+    # A sentence has a space after each comma, and a header has none.
+    header = None if ", " in head.partition("\n")[0] else _HEADER.match(head)
+    if header and names_text(header[0].replace('"', "").split(header[1]), options):
+        return "tsv" if header[1] == "\t" else "csv"
+    return "text"
 
 
 def _document(text: str, reading: Reading) -> Batch:

@@ -15,7 +15,7 @@ from collodb.sources.batch import ReadOptions
 from collodb.sources.chrome import main_content
 from collodb.sources.decoding import decode
 from collodb.sources.limits import Unreadable
-from collodb.sources.markup import BLOCKS, FOOTNOTE_MARK
+from collodb.sources.markup import BLOCKS, FOOTNOTE_MARK, plain_field
 
 _BLOCK, _INLINE, _SKIP, _NOTE = "block", "inline", "skip", "note"
 
@@ -58,7 +58,7 @@ _UNSPACED_END = re.compile("[^\\W\\d][-\u00ad¬]|.?[\u0e00-\u0eff\u3000-\u9fff]"
 
 def page_source(content: bytes, options: ReadOptions) -> str:
     """Decode a page as it declares. A page saved again as UTF-8 keeps its old declaration."""
-    declared = _DECLARATION.search(content, 0, 1 << 16)
+    declared = _DECLARATION.search(re.sub(rb"(?s)<!--.*?(-->|\Z)", b"", content[: 1 << 16]))
     encoding = declared and webencodings.lookup(declared[1].decode())
     if options.encoding or not encoding or encoding.name.startswith(("utf-", "repl", "x-user")):
         return decode(content, options)
@@ -111,6 +111,8 @@ def parse_xml(content: bytes | str) -> Any:
 
 def xml_text(content: bytes | str) -> str:
     root = parse_xml(content)
+    if local_name(root) in ("rss", "feed", "RDF"):  # Their entries hold HTML as text.
+        return re.sub(r"\n\n\s+", "\n\n", plain_field(_text(root, _xml_role(root)))).strip()
     if local_name(root) != "html":
         return _text(root, _xml_role(root))
     for element in root.iter(etree.Element):

@@ -117,7 +117,7 @@ def masked(text: str) -> bytes | None:
     pieces: list[str] = []
     position = 0
     for start, end, meaning in markup_spans(text):
-        character = meaning if text[start] == "&" else ""
+        character = "" if text.startswith(("<", "&lt;"), start) else meaning
         fill = " " if character.isspace() else "x" if character.isalpha() else "|"
         lines = text[start:end].encode(errors="replace").split(b"\n")
         pieces += text[position:start], "\n".join(fill * len(line) for line in lines)

@@ -29,6 +29,7 @@ _CLASSES = {
     "<hebrew>": r"\x83",
     "<mark>": r"\x84",
     "<ideograph>": r"\x85",
+    "<unspaced>": r"\x85\x86",
     "<invisible>": r"\x87\x88",
     "<soft>": r"\x88",
     "<super>": r"\x89",
@@ -51,19 +52,31 @@ _PUNCTUATED = _rule(r"""(
         (?i:https?://|ftp://|www\.(?!<edge>))                                  # a URL
         [-./:?\#@!&+,;=%~_<alnum>]* [<alnum>] /?
       | [.+_\-<alnum>]{1,64}+ (?<=[<alnum>]) @ [<alnum>]++ (?:[.\-][<alnum>]++)+  # a mail address
+      | (?:Ph\.D|Ed\.D|[BM]\.Sc) <edge> \.?
       | (?:[<cased>][<mark>]*+\.){1,16} [<cased>][<mark>]*+ <edge> \.?         # U.S.
       | [<cased>]{1,4} & (?:[<cased>](?![<letter>]) | [<capital>]s<edge>)      # R&D, B&Bs
       | [<capital>]{1,4} & [<capital>]{2,4} <edge>                             # ATT&CK
       | [<cased>]++ \+\+ (?![+<letter>])                                       # C++
-      | [A-Za-z] \# (?![\#<alnum>])                                            # C#
+      | [A-Za-z] \# (?![\#<letter>]|[0-9]{3})                                  # C#
+      | (?<![&\#/<unspaced>]) [\#@] (?:
+            [_<alnum>]*+ [<unspaced>] [_<unspaced><alnum>]*+                   # #東京
+          | [0-9]++ (?=[<letter>]{3})                                          # #100days
+        )
+      | (?<![.)]) \. Net <edge>
       | (?:[<letter>]|[kcdm]m|ft|[0-9]++) [<super>]+                           # km², no footnote
       | (?i:jede|k?eine?) [:*] (?=[emnrs]<edge>)                               # jede:r
     )
   | \. (?: (?<!\.\.) (?:NET|net) | (?<=[<letter>].) js ) <edge>                # .NET, Node.js
-  | [:*] (?<=[<letter>].) (?=innen)                                            # Lehrer:innen
-  | [:*] (?<=(?:er|or|nt|st|ur|nd|og|eg|at|zt|rt|ef).) (?=in<edge>)
+  | [:*] (?<=[<letter>].) (?=[iI]nnen|INNEN)                                   # Lehrer:innen
+  | / (?<=[<letter>].) (?<!en/) -? (?=innen)
+  | [:*] (?: (?<=[<letter>]\*) | (?<=(?:er|or|nt|st|ur|nd|og|eg|at|zt|rt|ef|ot|af|kt|lt|ch|ug).) )
+    (?=[iI]n<edge>)
   | " (?<=[<hebrew>].) (?=[<hebrew>]<edge> | [<hebrew>]{2,3}<edge>(?!"))       # a Hebrew acronym
 )""")
+_GLUED = _rule(r"""(\. (?=[<letter>]{3}) (?:
+    (?<=(?<![.<alnum>]) [A-Z] \.) | (?<=(?<![.<alnum>]) (?:St|Dr|M[rst]) \.) | (?<=\bMrs\.)
+))""")
+"""The point in E.coli and St.Louis."""
 _SUSPENDED = "|".join(sorted(languages.in_any("suspended")))
 _WRAPS = {
     ord("-"): _rule(rf"(- (?<=[<alnum>]-) <wrap> (?=[<alnum>]) (?!(?:{_SUSPENDED})\s))"),
@@ -78,10 +91,10 @@ _PARAGRAPH = _rule(r"(?:\r\n?+|\n) [ \t\f\v]*+ [\r\n]")
 _SENTENCE_END = _rule(r"""[.!?] [)\]}"'*_<super>]*+ \s | <stop>""")
 
 _ALNUM, _LETTER, _DIGIT = among(_spelt("<alnum>")), among(_spelt("<letter>")), among(b"0-9")
-_PUNCTUATION = among(_spelt(r"-'_.,&:*\"#@+<invisible><super>"))
+_PUNCTUATION = among(_spelt(r"-'_.,&:*/\"#@+<invisible><super>"))
 _LINK, _FILLER, _DECIMAL = among(b"-'"), among(_spelt("_<invisible>")), among(b".,")
 _TAG, _NO_TAG = among(b"#@"), among(_spelt("<alnum>&#/"))
-_ENDING, _INNER = among(_spelt("#@+<super>")), among(b'.&:*"')
+_ENDING, _INNER = among(_spelt("#@+<super>")), among(b'.&:*/"')
 
 
 @dataclass(frozen=True)
@@ -197,14 +210,17 @@ def _inside_words(shape: Shape, offsets: Ints, begins: Flags) -> Flags:
     inside[at[_TAG.take(here) & ~_NO_TAG.take(before) & named]] = True
 
     # The rules for rare words see only the chunks that could hold one.
-    inner = _INNER.take(here) & (followed | (after == ord("/")))
+    inner = _INNER.take(here) & (followed | (after == ord("/")) | (after == ord("-")))
     telling = (led & (inner | _ENDING.take(here))) | (inner & (here == ord(".")))
+    telling |= _TAG.take(here) & (after > ord(" "))
     if telling.any():
         chunks = offsets.searchsorted(at[telling], "right") - 1
         chunks = chunks[np.diff(chunks, prepend=-1) > 0]
         seen = arrays.covered(offsets[chunks], offsets[chunks + 1])
         found = seen[_matched(_PUNCTUATED, shape[seen])]
         inside[found] = True
+        points = seen[_matched(_GLUED, shape[seen])]
+        shape[points[~inside[points]]] = shapes.BLANK
         # An initialism ends at its point, whatever follows: P.O.Box.
         last = found[np.diff(found, append=0) != 1]
         begins[last[(shape[last] == ord(".")) & _ALNUM.take(shape[last + 1])] + 1] = True
@@ -224,13 +240,14 @@ def _segment(
     characters: NDArray[np.uint32], shape: Shape, offsets: Ints, inside: Flags, begins: Flags
 ) -> None:
     """Add the words of the scripts that have no spaces, as ICU's dictionaries find them."""
-    letters = (shape == shapes.IDEOGRAPH) | (shape == shapes.UNSPACED)
+    letters = ((shape == shapes.IDEOGRAPH) | (shape == shapes.UNSPACED)) & ~inside
     if not letters.any():
         return
     from icu4py.breakers import WordBreaker
 
     runs = letters.copy()
     wraps = _wraps(_IDEOGRAPHIC_WRAP, shape, offsets)
+    wraps = wraps[letters[_before_runs(wraps)]]
     runs[wraps] = True
     # One call serves all the runs, each with a space for the character after it.
     letters[1:] |= runs[:-1] & ~runs[1:]

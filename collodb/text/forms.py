@@ -107,7 +107,9 @@ def acronyms(tokens: Tokens, lower: pa.StringArray, language: pa.StringArray) ->
             word = written.strings.take(places)
             is_long = is_alpha[places] & (pc.utf8_length(word).to_numpy() >= letters)
             shouted |= in_run & (is_long | arrays.flags(pc.is_in(word, listed)))
-    return at[~shouted]
+    before = lower.take(written.places[at - 1])
+    follows_the = arrays.flags(pc.equal(before, "the")) & ~is_upper[written.places[at - 1]]
+    return at[~shouted | follows_the]
 
 
 @cache

@@ -25,7 +25,8 @@ BLANK = ord("\v")
 _LIKE = {
     **dict.fromkeys(spelling.INVISIBLE, INVISIBLE),
     **dict.fromkeys("’‘´·׳״", ord("'")),
-    **dict.fromkeys("‐‑", ord("-")),
+    **dict.fromkeys("‐‑־", ord("-")),
+    **dict(zip("＃＆＋＠∗", b"#&+@*", strict=True)),
     **dict.fromkeys("٫٬．", ord(",")),
     **dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", SUPERSCRIPT),
     **dict.fromkeys("。！？।॥؟۔։።\u2029", STOP),

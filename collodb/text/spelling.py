@@ -24,7 +24,7 @@ _DROPPED = (
     "\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed]"
 )
 _GERSHAYIM = '["”](?<=[א-ת].)(?=[א-ת])'
-_ALIKE = dict.fromkeys("’‘´ʼ׳", "'") | dict.fromkeys("‐‑", "-")
+_ALIKE = dict.fromkeys("’‘´ʼ׳", "'") | dict.fromkeys("‐‑־", "-") | {"∗": "*"}
 _UNMARKED = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i"}
 
 

@@ -65,8 +65,8 @@ def _scan(texts: Texts, phrases: bool = False) -> Tokens:
     points = np.flatnonzero(pieces.kinds.take(piece_of[ends]) == cutting.POINT)
     # A word in the chunk before, as in "A . b", is too far away to be abbreviated.
     points = points[pieces.starts.take(piece_of[ends[points]]) > 0]
-    before, after = words.take(ends[points] - 1), words.take(ends[points] + 1)
-    points = points[_abbreviates(spellings.dictionary, before, after, phrases)]
+    earlier, before, after = (words.take(ends[points] + step) for step in (-2, -1, 1))
+    points = points[_abbreviates(spellings.dictionary, earlier, before, after, phrases)]
     dropped, ends = ends[points], np.delete(ends, points)
     kept_before = dropped - np.arange(len(dropped))
 
@@ -82,9 +82,11 @@ def _scan(texts: Texts, phrases: bool = False) -> Tokens:
     return Tokens(written, np.append(0, ends + 1), edges, edges.searchsorted(texts.offsets), spans)
 
 
-def _abbreviates(spellings: pa.StringArray, before: Ints, after: Ints, phrases: bool) -> Flags:
+def _abbreviates(
+    spellings: pa.StringArray, earlier: Ints, before: Ints, after: Ints, phrases: bool
+) -> Flags:
     """Whether a point between two words is that of an abbreviation or an initial."""
-    titles, weak_titles, others, numbered, openers = _abbreviations()
+    titles, weak_titles, others, numbered, openers, labelled = _abbreviations()
 
     def among(listed: pa.StringArray, words: pa.StringArray) -> Flags:
         return arrays.flags(pc.is_in(words, listed))
@@ -99,6 +101,7 @@ def _abbreviates(spellings: pa.StringArray, before: Ints, after: Ints, phrases: 
         is_initial = single[before[doubtful]] & arrays.flags(
             pc.and_(is_letter(word), pc.not_equal(word, "I"))
         )
+        is_initial &= ~among(labelled, pc.utf8_lower(spellings.take(earlier[doubtful])))
         first = pc.utf8_slice_codeunits(following, 0, 1)
         is_number = arrays.flags(pc.utf8_is_digit(first))
         goes_on = is_number | arrays.flags(pc.utf8_is_lower(first))
@@ -115,13 +118,15 @@ def _abbreviates(spellings: pa.StringArray, before: Ints, after: Ints, phrases: 
 def _abbreviations() -> list[pa.StringArray]:
     """They are those of all languages, so that a query is cut as any text is."""
     titles, others, numbered = map(languages.in_any, ("titles", "abbreviations", "numbered"))
-    openers = {word.capitalize() for word in languages.in_any("common") if len(word) > 1}
+    usual = languages.in_any("common") | languages.function_words("en")
+    openers = {word.capitalize() for word in usual if len(word) > 1}
     lists = (
         titles - others,
         (titles & others) | {word.upper() for word in titles},
         others | {word.lower() for word in titles | others},
         numbered | {word.lower() for word in numbered},
         openers - languages.in_any("particles"),
+        languages.in_any("labelled"),
     )
     return [pa.array(list(words), pa.string()) for words in lists]
 

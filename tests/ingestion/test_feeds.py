@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+import zipfile
 
 import pytest
 import reference
@@ -210,3 +211,34 @@ def test_a_quiet_pipe_is_committed_and_published(index, spawn, tmp_path):
     _, summary = writer.communicate(json.dumps(row("b", "tea")) + "\n", timeout=60)
     assert "2 added" in summary and "commit 2" in summary
     assert texts(copy) == {"a": "red wine", "b": "tea"}
+
+
+def test_rows_in_an_unchanged_archive_do_not_undo_a_correction(index, tmp_path):
+    def pack(text):
+        with zipfile.ZipFile(tmp_path / "feed.zip", "w") as archive:
+            archive.writestr("feed.jsonl", json.dumps(row("a", text)))
+        return index.ingest(tmp_path / "feed.zip", replace=True)
+
+    pack("red wine")
+    index.add(row("a", "white wine"), replace=True)
+    assert done(index.ingest(tmp_path / "feed.zip", sync=True)) == (0, 0, 1, 0)
+    assert texts(index) == {"a": "white wine"}
+    assert done(pack("dry sherry")) == (0, 1, 0, 0)
+
+
+@pytest.mark.parametrize("opening", ["", "# newdoc id = a\n"])
+def test_a_treebank_that_changes_only_its_parse_is_replaced(index, tmp_path, opening):
+    def ingest(head, relation, **options):
+        (path := tmp_path / "a.conllu").write_text(
+            f"{opening}1\tred\tred\tADJ\t_\t_\t{head}\t{relation}\t_\t_\n"
+            "2\twine\twine\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
+        )
+        return done(index.ingest(path, reread=True, **options))
+
+    ingest("_", "_")
+    assert [ingest(2, "amod"), ingest(2, "amod")] == [(0, 1, 0, 0), (0, 0, 1, 0)]
+    assert ingest(2, "compound", replace=True) == (0, 1, 0, 0)
+    assert "compound" in index.query("select relation from tokens")[0].to_pylist()
+    if opening:
+        with pytest.raises(ConflictError):
+            ingest(2, "amod")

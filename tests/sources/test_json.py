@@ -121,3 +121,36 @@ def test_a_list_of_authors_is_no_envelope(read):
     assert read("a.json", json.dumps(paper)).texts == [abstract]
     envelope = {"status": "All is well", "papers": [{"abstract": abstract}] * 2}
     assert read("a.json", json.dumps(envelope)).texts == [abstract] * 2
+
+
+ABSTRACT = "We study how salt marshes store carbon over many years of flooding."
+PLACE = "Department of Earth and Planetary Sciences at the University of the Far North, Main Site"
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        {"abstract": ABSTRACT, "authors": [{"affiliation": PLACE}]},
+        {"summary": ABSTRACT, "references": [{"text": "A book, 2020"}]},
+        {"summary": ABSTRACT, "items": [{"label": "salt marsh"}]},
+        {"summary": ABSTRACT, "license": {"text": "CC BY"}},
+        {"summary": [ABSTRACT], "journal": "Marshes"},
+        {"data": [{"text": ABSTRACT}], "errors": [{"code": 1}], "message": "All went well"},
+        {"results": [{"text": ABSTRACT}], "copyright": PLACE},
+    ],
+)
+def test_the_prose_is_the_text_wherever_it_stands(read, paper):
+    assert read("a.json", json.dumps(paper)).texts == [ABSTRACT]
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("a.json", {"summary": ABSTRACT, "sections": [{"text": PLACE}]}),
+        ("a.jsonl", {"model": "large", "messages": [{"content": ABSTRACT}]}),
+        ("a.jsonl", {"status": "ok", "results": [{"review": ABSTRACT}]}),
+    ],
+)
+def test_prose_in_a_list_is_not_dropped_in_silence(read, name, row):
+    with pytest.raises(SourceError, match="--text-field"):
+        read(name, json.dumps(row))

@@ -114,3 +114,10 @@ def test_quoted_lines_are_told_from_stray_quotes(read):
     assert read("a.csv", 'id,text\n1,"yes, a\nno, b"\n').texts == ["yes, a\nno, b"]
     with pytest.raises(SourceError, match="line 2: a quote"):
         read("a.csv", 'id,text\n1,"Stop\n2,Go\n3,Over"\n')
+
+
+@pytest.mark.parametrize("ids", [("a1", "a2", "a3"), ("10", "25", "30")])
+def test_rising_ids_give_a_stray_quote_away(read, ids):
+    with pytest.raises(SourceError, match="line 2: a quote"):
+        read("a.csv", 'id,text\n{},"Stop\n{},It fell\n{},Over"\n'.format(*ids))
+    assert read("b.csv", 'id,text\n7,"It drew\n10,000 people"\n').ids == ["7"]

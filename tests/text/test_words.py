@@ -50,6 +50,10 @@ SYMBOLS = {
     "# Title #1 ##x page#top 3 @ 5": "title | 1 | x page | top 3 | 5",
     "Lehrer:innen Bürger*innen Autor*in jede:r": "lehrer:innen bürger*innen autor*in jede:r",
     "note:in *innen* Grund: innen": "note | in | innen | grund | innen",
+    "#100days @2pac #1st ＃tag #東京タワー は#1": "#100days @2pac | 1st #tag #東京タワー は | 1",
+    ".Net Core C#9 R＆D": ".net core c#9 r&d",
+    "Pilot:in Zeug*in Lehrer/-innen außen/innen": "pilot:in zeug*in lehrer/-innen außen | innen",
+    "בֵּית־סֵפֶר": "בית-ספר",
     'ארה"ב ארה״ב מנכ"לית': "ארה״ב ארה״ב מנכ״לית",
     'ב"הארץ" ו"לא" כן': "ב | הארץ | ו | לא | כן",
     "stock market¹ fell.²³ Then km² x² CO₂": "stock market fell ¶ then km² x² co₂",
@@ -64,6 +68,10 @@ POINTS = {
     "Ask the Dr.\n\nReed left": "ask the dr ¶ reed left",
     "Acme Inc. said so of Acme Inc. Shares fell": "acme inc said so of acme inc ¶ shares fell",
     "No. 10 said no. Nobody saw art. so": "no 10 said no ¶ nobody saw art ¶ so",
+    "E.coli in St.Louis, a Ph.D. student, the end.Then": (
+        "e coli in st louis | a ph.d. student | the end | then"
+    ),
+    "Vitamin D. Doctors and X. Nobody but T. May": "vitamin d ¶ doctors and x ¶ nobody but t may",
     "a b. c d": "a b ¶ c d",
 }
 ACRONYMS = {
@@ -74,6 +82,7 @@ ACRONYMS = {
     "he said GIVE IT TO ME, and is NOT happy": "he said give it to me | and is not happy",
     "The EU and the UN are at MIT": "the eu and the un are at mit",
     "Sie forscht am MIT und ist nicht hier": "sie forscht am MIT und ist nicht hier",
+    "Read the WHO COVID report": "read the WHO covid report",
     "US経済": "US 経済",
 }
 WRAPS = {

@@ -39,6 +39,8 @@ class Language:
     """Those that may as well end a sentence: Acme Inc. said. Some are titles too: Main St."""
     numbered: Words = frozenset()
     """Those that are abbreviations only before a number: No. 10."""
+    labelled: Words = frozenset()
+    """Nouns after which a capital is a label, and no initial: vitamin D."""
     particles: Words = frozenset()
     """Common words that may begin a surname, and so no sentence: M. Le Pen."""
     suspended: Words = frozenset()
