@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
-from xxhash import xxh3_64_intdigest, xxh3_128_digest
+from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest, xxh3_128_digest
 
 from collodb.derived.workers import Task
+from collodb.ingestion.identity import PARSE
 from collodb.sources.batch import Batch
 from collodb.sources.markup import plain_field
 from collodb.text import given
@@ -69,6 +70,7 @@ def prepare(batch: Batch, keep_markup: bool = False) -> tuple[Header, Texts]:
             "metadata": pa.array(batch.metadata, pa.string()),
             "digest": np.fromiter(digests, np.uint64, len(texts)),
             "text_digest": pa.array(text_digests, pa.binary()),
+            "stamp": _parses(batch),
             "is_empty": pa.array([not text or text.isspace() for text in raw], pa.bool_()),
         }
     )
@@ -76,6 +78,20 @@ def prepare(batch: Batch, keep_markup: bool = False) -> tuple[Header, Texts]:
     weight = len(joined.data) + ROW_WEIGHT * len(texts) + documents["metadata"].nbytes
     bare = replace(batch, ids=[], texts=[], metadata=[], sources=[], lines=[])
     return Header(documents, bare, weight), joined
+
+
+def _parses(batch: Batch) -> pa.StringArray:
+    if list not in map(type, batch.texts):
+        return pa.nulls(len(batch.texts), pa.string())
+    links = (
+        [] if isinstance(text, str) else [token[4:] for tokens in text for token in tokens]
+        for text in batch.texts
+    )
+    stamps = (
+        PARSE + xxh3_64_hexdigest(repr(own).encode()) if any(map(any, own)) else None
+        for own in links
+    )
+    return pa.array(stamps, pa.string())
 
 
 def _plain(text: str, data: bytes) -> bytes:

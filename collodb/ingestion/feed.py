@@ -85,10 +85,10 @@ class Feed:
         size, names = len(documents), documents["source"].combine_chunks()
         kinds = np.full(size, Kind.GUESS if batch.is_guessed else Kind.TEXT, np.int8)
         kinds[batch.patches], kinds[batch.deletions] = Kind.PATCH, Kind.DELETION
-        old, after, stamps = 0, None, pa.nulls(size, pa.string())
+        old, after, stamps = 0, None, documents["stamp"]
         if batch.origin == "file":
             files = names.to_pylist()
-            stamps = pa.array(map(self.stamps.get, files), pa.string())
+            stamps = pc.coalesce(stamps, pa.array(map(self.stamps.get, files), pa.string()))
             self.rows.update(self.visits.keys() & files)
             self.sync.note(files, are_whole=True)
         elif size:

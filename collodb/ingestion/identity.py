@@ -14,6 +14,10 @@ STREAMS = ("python", "stdin")
 """The sources that cannot be read again, and so hold a document only until it changes."""
 
 
+PARSE = "parse:"
+"""Begins the stamp of ready-made tokens with heads. Format 1's digests leave those out."""
+
+
 def is_file(source: str) -> bool:
     """As against a stream, a database or an upload."""
     return source not in STREAMS and "://" not in source
@@ -67,6 +71,14 @@ class Version:
     """The row with its text, unless the index has that."""
 
 
+def parse_of(holder: Row | Version) -> str | None:
+    return holder.stamp if holder.stamp and holder.stamp.startswith(PARSE) else None
+
+
+def has_same_text(one: Version, other: Version) -> bool:
+    return (one.text_digest, parse_of(one)) == (other.text_digest, parse_of(other))
+
+
 class Conflict(ConflictError):
     """A row that would change a document, where nothing allows that."""
 
@@ -87,7 +99,7 @@ def settle(doc_id: str, held: Version | None, rows: Sequence[Row], rules: Rules)
             row = row._replace(**_fields(row.text_digest, version.metadata.encode()))
         if row.kind == Kind.PATCH and rules.replace:
             version = version and _patched(version, row)
-        elif version is None or version.digest == row.digest:
+        elif version is None or _is_repeat(version, row):
             version = _also_in(version, row) if version else _version(row, [])
         elif _may_replace(version, row, rules):
             version = _version(row, version.sources)
@@ -96,7 +108,8 @@ def settle(doc_id: str, held: Version | None, rows: Sequence[Row], rules: Rules)
     for row in rows:
         if version and row.is_stale and row.kind < Kind.PATCH:
             version = _also_in(version, row)
-    if held and version and not deletions and version.digest == held.digest:
+    is_back = held and version and version.digest == held.digest and has_same_text(held, version)
+    if held and version and is_back and not deletions:
         # Versions that came and went leave no trace, not even in the order of the sources.
         return replace(held, sources=_joined(held.sources, version.sources), stamp=version.stamp)
     return version
@@ -116,7 +129,15 @@ def _is_from(version: Version, row: Row) -> bool:
     return version.sources[0] == row.sources[0]
 
 
+def _is_repeat(version: Version, row: Row) -> bool:
+    """Another source, such as an export, may hold the same tokens without their parse."""
+    is_silent = parse_of(row) is None and not _is_from(version, row)
+    return version.digest == row.digest and (is_silent or parse_of(row) == parse_of(version))
+
+
 def _may_replace(version: Version, row: Row, rules: Rules) -> bool:
+    if version.digest == row.digest and parse_of(version) is None:  # It only adds a parse.
+        return True
     is_own = _is_from(version, row)
     if row.kind == Kind.GUESS and row.text_digest != version.text_digest:
         return rules.replace and is_own and row.origin != "stream"

@@ -13,7 +13,16 @@ from collodb.derived import kinds
 from collodb.errors import ConflictError
 from collodb.ingestion.arrivals import Header
 from collodb.ingestion.feed import Feed
-from collodb.ingestion.identity import Conflict, Kind, Row, Rules, Version, require_no_prose, settle
+from collodb.ingestion.identity import (
+    Conflict,
+    Kind,
+    Row,
+    Rules,
+    Version,
+    has_same_text,
+    require_no_prose,
+    settle,
+)
 from collodb.ingestion.summary import Summary
 from collodb.storage.session import Session
 
@@ -178,7 +187,7 @@ class Intake:
                     plan.leaving.append(doc)
                 continue
             columns = {name: getattr(after, name) for name in _HELD}
-            if before and before.text_digest == after.text_digest:
+            if before and has_same_text(before, after):
                 step.replaced += (is_patched := before.digest != after.digest)
                 if is_patched or (before.sources, before.stamp) != (after.sources, after.stamp):
                     plan.amended.append(columns | {"doc": doc, "is_patched": is_patched})

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import IO, NamedTuple
 
 import msgspec
@@ -55,12 +57,15 @@ def resume(file: SourceFile, state: str, options: ReadOptions) -> SourceFile:
         and options.text_fields in ((), held.text_fields)
         and options.id_field in (None, held.id_field)
     )
-    if not (fits and is_read_alike) or file.is_stream or file.member:
+    if not (fits and is_read_alike) or file.is_stream:
         return file
     offset = held.position.offset
     try:
         with open(file.path, "rb") as stream:  # noqa: PTH123
             is_untouched = held.stamp is not None and held.stamp == stamp(stream)
+            if file.member:
+                is_same = is_untouched or member_state(file, stream).digest == held.digest
+                return file._replace(start=held.position) if is_same else file
             if not is_untouched and digest(stream, held.size) != held.digest:
                 return file
             stream.seek(max(offset - 1, 0))
@@ -71,6 +76,19 @@ def resume(file: SourceFile, state: str, options: ReadOptions) -> SourceFile:
     if 0 < offset < file.size and b"\n" not in joint and b"\r" not in joint:
         return file
     return file._replace(start=held.position)
+
+
+def member_state(file: SourceFile, archive: IO[bytes]) -> State:
+    """A file in an archive counts as unchanged for as long as the archive is."""
+    status = os.fstat(archive.fileno())
+    hashed = _archive_digest(file.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return State(Position(file.size), file.size, hashed, stamp(archive), can_grow=False)
+
+
+@lru_cache(maxsize=16)
+def _archive_digest(path: str, size: int, *times: int) -> str:
+    with Path(path).open("rb") as stream:
+        return digest(stream, size)
 
 
 def digest(stream: IO[bytes], size: int) -> str:

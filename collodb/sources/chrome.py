@@ -7,6 +7,8 @@ short, as a list or a table of the page's own would go with it.
 import re
 from typing import Any, NamedTuple
 
+from collodb.sources.markup import BLOCKS
+
 _TAGS = frozenset({"nav", "menu", "dialog", "button", "select", "search", "footer", "textarea"})
 _OUTER_TAGS = frozenset({"header", "aside"})
 """Chrome, unless they belong to an article or a section."""
@@ -20,8 +22,8 @@ _UNSEEN = re.compile(
 _SURE = re.compile(
     rf"""\b(
         (site|page|global|main|nav)?(footer|navbar|navigation) | (top|side|main|sub)?nav | navheader
-        | navbox | breadcrumbs? | side-?bar | masthead | site-?header | pagination | colophon
-        | cookies?-?(banner|bar|box|consent|law|message|notice|notification|popup) | ^cookies?$ | ^foot$
+        | navbox | breadcrumbs? | side-?bar | masthead | site-?header | pagination | colophon | ^foot$
+        | cookies?-?(banner|bar|box|consent|law|message|notice|notification|popup) | ^cookies?$
         | consent-(banner|manager) | onetrust | gdpr-(banner|notice) | newsletter-(form|signup|box)
         | ^newsletter$ | ^ads?$ | advert(isement)?s? | ad-(banner|slot|container) | ^copyright$
         | {_UNSEEN.pattern} | sharedaddy | share-(buttons?|bar|links|tools) | comment-respond
@@ -111,8 +113,8 @@ def _is_chrome(element: Any, is_inside: bool, size: _Size, whole: _Size) -> bool
     if element.get("hidden") in ("", "hidden") or _HIDING.search(element.get("style", "")):
         return True
     names = _names(element)
-    if (element.tail or "").strip() and tag not in _GROUPS:  # It is part of a sentence.
-        return any(map(_UNSEEN.search, names))
+    if tag not in BLOCKS and f"{element.getparent().text or ''}{element.tail or ''}".strip():
+        return any(map(_UNSEEN.search, names))  # Anything else is part of the sentence round it.
     if any(map(_SURE.search, names)):
         return 2 * size.prose < whole.prose or element.find(".//h1") is None
     return size.linked > 0.4 * size.letters and any(map(_LIKELY.search, names))

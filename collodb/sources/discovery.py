@@ -28,7 +28,7 @@ from collodb.sources.limits import Unreadable
 
 __all__ = ["Discovery", "discover", "settled_stamp"]
 
-_EDITION = 2
+_EDITION = 3
 """Raise it when a reader gives a better text, so that untouched files are read again."""
 _MAGIC = re.compile(r"[*?[]")
 _SETTLING_NS = 2_000_000_000

@@ -20,6 +20,7 @@ _PDFIUM = threading.Lock()
 _LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*+[\x02\ufffe]?")
 """PDFium writes one of these two characters for a hyphen and the line break after it."""
 _MARK = re.compile(r"(?:\d{1,3}(?:[,–-]\d{1,3})*+|[*†‡§])")
+_LETTERS = re.compile(r"[A-Za-zÀ-ԯ]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 
 
@@ -50,7 +51,23 @@ class _Page:
             pdfium.raw.FPDFText_GetUnicode(self.handle, i)
             for i in range(self.characters.count_chars())
         )
-        self.text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+        text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+        self.text = _LINE.sub(self._closed_up, text)
+
+    def _closed_up(self, line: re.Match[str]) -> str:
+        """PDFium puts spaces between the letters of a spaced heading or a program listing."""
+        words = _LETTERS.findall(line[0])
+        if sum(len(word) == 1 for word in words) < max(4, len(words) / 2):
+            return line[0]
+
+        def space(match: re.Match[str]) -> str:
+            at = line.start() + match.start()
+            left, right = (self.characters.get_charbox(i, loose=True) for i in (at - 1, at + 1))
+            is_added = pdfium.raw.FPDFText_IsGenerated(self.handle, at) == 1
+            is_narrow = 0 < right[0] - left[2] < 0.45 * self._font(at - 1)[0]
+            return "\0" if is_added and is_narrow else " "
+
+        return re.sub(r"(?<=\w) (?=\w)", space, line[0])
 
     def lines(self) -> Iterator[Line]:
         for match in _LINE.finditer(self.text):

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import IO
@@ -17,7 +17,7 @@ from collodb.sources.batch import (
     ReadOptions,
     SourceFile,
 )
-from collodb.sources.bookmarks import State, bookmark
+from collodb.sources.bookmarks import State, bookmark, member_state
 from collodb.sources.decoding import Meter, decompress, read_all, read_blocks
 from collodb.sources.delimited import DELIMITERS, Table
 from collodb.sources.documents import document_text
@@ -111,7 +111,7 @@ class Members:
         try:
             with open_file(first) as stream, closing(Archive(stream, first.path)) as archive:
                 stored = Path(first.path).stat().st_size
-                for batch in self._batches(lambda file: archive.open(file.member)):
+                for batch in self._batches(stream, lambda file: archive.open(file.member)):
                     # Members that are compressed themselves hide their size from the listing.
                     total += sum(map(len, batch.texts))
                     limits.check_expansion(stored, total)
@@ -120,13 +120,14 @@ class Members:
             bad = [Reading(file.source, self.options).reject(fault) for file in self.files]
             yield Batch("file", bad=bad)
 
-    def _batches(self, opener: Opener) -> Iterator[Batch]:
+    def _batches(self, stream: IO[bytes], opener: Opener) -> Iterator[Batch]:
         for are_documents, run in groupby(self.files, is_document):
             if are_documents:
                 yield from Bundle(tuple(run), self.options).read(opener)
             else:
                 for file in run:
-                    yield from WholeFile(file, self.options).read(opener)
+                    options = replace(self.options, growing=False)  # Nothing grows in an archive.
+                    yield from WholeFile(file, options, member_state(file, stream)).read(opener)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ select
     metadata::varchar as metadata,
     digest,
     text_digest,
+    if(starts_with(stamp, 'parse:'), stamp, null) as stamp,
     tokens = 0 as is_empty
 from _collodb.documents
 order by doc;

@@ -85,6 +85,9 @@ STORY = "The river bridge closes in May, and drivers must take the ferry."
         "<ul><li><a href=a>Home</a><li><a href=b>News</a><li><a href=c>Shop</a></ul><p>{}</p>",
         '<form><div class="page has-sidebar"><div class="sidebar-layout">{}</div></div></form>',
         "<nav><a href=a>Home</a></nav><header><p>{}",
+        "<div><a href=a>Home</a> | <a href=b>News</a></div><p>{}</p><div>© 2024 Site</div>",
+        "<div>This site uses cookies. <a href=a>More</a></div><p>{}</p><form>Email</form>",
+        "<table><td><a href=a>Home</a><br><a href=b>News</a><br><a href=c>Shop</a><td>{}</table>",
     ],
 )
 def test_chrome_goes(read, page):
@@ -104,6 +107,20 @@ def test_chrome_goes(read, page):
 )
 def test_content_stays(read, part):
     assert read("a.html", f"{part}<p>{STORY}").texts == [f"kept\n\n{STORY}"]
+
+
+def test_words_that_only_look_like_chrome_stay(read):
+    page = (
+        '<p>Eat <span class="cookie">dough</span></p><p>Copyright law is old</p>'
+        f'<div id="car-navigation"><h2>Car navigation</h2><p>Maps</p></div><p>{STORY}'
+    )
+    kept = ["Eat dough", "Copyright law is old", "Car navigation", "Maps", STORY]
+    assert read("a.html", page).texts == ["\n\n".join(kept)]
+
+
+def test_a_news_feed_loses_the_html_of_its_entries(read):
+    feed = "<rss><item><description>&lt;p>Red &lt;b>wine&lt;/b></description></item></rss>"
+    assert read("a.xml", feed).texts == ["Red wine"]
 
 
 def test_footnote_marks(read):
@@ -209,6 +226,8 @@ def test_subtitles(read):
         "3\r\n00:00:09,000 --> 00:00:10,000\r\nlater\r\n"
     )
     assert read("a.srt", srt).texts == ["a sourdough\nloaf\n\n1984\n\nlater"]
+    loose = "1\n0:00:01 --> 0:00:02\n\nANN: red\n\n2\n0:00:02 --> 0:00:03\nwine\n(sighs) no\n"
+    assert read("b.srt", loose).texts == ["red\nwine\n\nno"]
     vtt = (
         "WEBVTT\nKind: captions\n\nNOTE no\n\nfirst\n00:01.000 --> 00:02.000 align:start\n"
         "<v Ann>fish<00:01.500><c> &amp;</c>\n\n00:02.000 --> 00:03.000\nfish &amp;\nchips\n\n"
@@ -221,6 +240,15 @@ def test_pdf_without_text(read, tmp_path):
     Figure().savefig(tmp_path / "scan.pdf")
     with pytest.raises(SourceError, match="OCR"):
         read("scan.pdf")
+
+
+def test_spaced_letters_are_one_word(read, tmp_path):
+    figure = Figure((8, 10))
+    for place, letter in enumerate("RED WINE"):
+        figure.text(0.1 + place * 10 / 576, 0.7, letter.strip(), family="monospace", size=10)
+    with rc_context({"pdf.fonttype": 42}):
+        figure.savefig(tmp_path / "a.pdf")
+    assert read("a.pdf").texts == ["RED WINE"]
 
 
 def test_pdf(read, tmp_path):

@@ -33,7 +33,9 @@ def test_text_stays(text):
     assert plain_field(text) == text
 
 
-@pytest.mark.parametrize("piece", ["<!--", "<script>", '<a x=" y="', "&amp;", "<sup>1", "<a ", "&lt;a"])
+@pytest.mark.parametrize(
+    "piece", ["<!--", "<script>", '<a x=" y="', "&amp;", "<sup>1", "<a ", "&lt;a"]
+)
 def test_unclosed_markup_takes_linear_time(piece):
     began = time.process_time()
     plain_field(piece * 30_000)
