@@ -22,11 +22,12 @@ _UNSEEN = re.compile(
 _SURE = re.compile(
     rf"""\b(
         (site|page|global|main|nav)?(footer|navbar|navigation) | (top|side|main|sub)?nav | navheader
-        | navbox | breadcrumbs? | side-?bar | masthead | site-?header | pagination | colophon | ^foot$
+        | navbox | breadcrumbs? | side-?bar | masthead | site-?header | pagination | colophon
         | cookies?-?(banner|bar|box|consent|law|message|notice|notification|popup) | ^cookies?$
         | consent-(banner|manager) | onetrust | gdpr-(banner|notice) | newsletter-(form|signup|box)
         | ^newsletter$ | ^ads?$ | advert(isement)?s? | ad-(banner|slot|container) | ^copyright$
-        | {_UNSEEN.pattern} | sharedaddy | share-(buttons?|bar|links|tools) | comment-respond
+        | {_UNSEEN.pattern} | ^foot$
+        | sharedaddy | share-(buttons?|bar|links|tools) | comment-respond
     )\b""",
     re.VERBOSE,
 )

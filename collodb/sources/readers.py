@@ -196,7 +196,7 @@ class RowGroups:
     def read(self) -> Iterator[Batch]:
         from collodb.sources.columnar import parquet_rows
 
-        reading = Reading(self.file.source, self.options, unit="row")
+        reading = Reading(self.file.source, self.options, unit="row", is_frame=True)
         try:
             with open_file(self.file) as stream:
                 rows = until_fault(parquet_rows(stream, self.groups, self.first_row))

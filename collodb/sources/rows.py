@@ -50,7 +50,7 @@ class Reading:
     origin: Literal["row", "stream"] = "row"
     unit: str = "line"
     is_frame: bool = False
-    """A frame fills in nulls for the fields that a row lacks."""
+    """A frame or Parquet file fills in nulls for the fields that a row lacks."""
 
     def reject(self, fault: Unreadable, line: int = 0) -> BadRow:
         """Raise a fault, or with `skip_bad` return the record of it."""

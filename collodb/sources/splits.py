@@ -144,7 +144,7 @@ def _line_ranges(stream: IO[bytes], file: SourceFile, options: ReadOptions) -> I
 def _is_half_written(
     stream: IO[bytes], start: int, end: int, file: SourceFile, options: ReadOptions
 ) -> bool:
-    """Whether a last line with no line break should wait. Only JSON shows if it is done."""
+    """Whether a last line with no line break should wait."""
     if end - start > MAX_DOCUMENT:
         return False  # Reading it says that it is too long.
     stream.seek(start)
@@ -152,6 +152,10 @@ def _is_half_written(
     if b"\r" in tail[:-1]:  # The line ends of old Macs.
         return False
     if file.format != "jsonl":
+        # A file that has grown from the end of a line has a writer who ends its lines.
+        if file.start and file.start.offset and not options.growing:
+            stream.seek(file.start.offset - 1)
+            return stream.read(1) == b"\n"
         return options.growing
     is_whole = any(isinstance(row, dict) for _, row in json_rows(iter([(1, tail)]), options))
     return not is_whole and (options.growing or (start > 0 and tail.lstrip().startswith(b"{")))

@@ -78,7 +78,7 @@ def _batches(
         from collodb.sources.columnar import parquet_rows
 
         meter.count = stored.seek(0, io.SEEK_END)
-        yield from read_rows(parquet_rows(stored), replace(reading, unit="row"))
+        yield from read_rows(parquet_rows(stored), replace(reading, unit="row", is_frame=True))
         return
     stream = decompress(meter)
     head = stream.peek()
@@ -100,7 +100,7 @@ def _batches(
     unit = "row" if kind in ("parquet", "xlsx") else "line"
     if seconds:
         rows = paced(rows, seconds, stops_at_fault=not options.skip_bad)
-    for batch in read_rows(rows, replace(reading, unit=unit)):
+    for batch in read_rows(rows, replace(reading, unit=unit, is_frame=kind == "parquet")):
         if batch.lines == [0] and batch.origin == "row":  # It marks no documents, so it is one.
             batch.origin, batch.ids = "file", [reading.source]
         batch.may_have_markup |= kind == "json"

@@ -6,6 +6,8 @@ import sys
 import time
 import zipfile
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import reference
 
@@ -242,3 +244,19 @@ def test_a_treebank_that_changes_only_its_parse_is_replaced(index, tmp_path, ope
     if opening:
         with pytest.raises(ConflictError):
             ingest(2, "amod")
+
+
+def test_half_a_row_waits_in_a_table_that_has_grown(index, tmp_path):
+    path = tmp_path / "feed.csv"
+    for content, added in (("", 1), ("b,white wi", 0), ("b,white wine\n", 1)):
+        path.write_text(f"id,text\na,tea\n{content}")
+        assert done(index.ingest(path)) == (added, 0, int(bool(content)), 0)
+    assert texts(index) == {"a": "tea", "b": "white wine"}
+
+
+def test_a_null_in_parquet_blanks_no_document(index, tmp_path):
+    index.add(row("a", "red wine"))
+    rows = [row("a", None, shelf="top"), row("b", "tea", shelf="low")]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "a.parquet")
+    index.ingest(tmp_path / "a.parquet", replace=True)
+    assert held(index)["a"] == ("red wine", {"shelf": "top"})
