@@ -127,9 +127,18 @@ class _Feed:
         self.again: deque[tuple[int, bytes]] = deque()
         self.taken: list[tuple[int, bytes]] = []
         self.is_exhausted = False
+        self.reached: deque[int] = deque([0, -1], maxlen=2)
+
+    def go_back(self) -> None:
+        if len(self.taken) > 1:
+            self.reached.append(self.taken[-1][0])
+            self.again.extendleft(reversed(self.taken[1:]))
 
     def __iter__(self) -> Iterator[str]:
         while self.again:
+            # Where quote after quote runs on to the same line, each would cost all those lines.
+            if self.taken and self.reached[0] == self.reached[1]:
+                return
             self.taken.append(self.again.popleft())
             yield self.taken[-1][1].decode()
         for numbered in self.lines:
@@ -157,13 +166,13 @@ def _records(feed: _Feed, delimiter: str, options: ReadOptions, width: int = 0) 
         except UnicodeDecodeError:
             yield taken[0][0], undecodable(options, taken[-1][0])
         except csv.Error as error:
-            may_close = feed.is_exhausted and "end of data" in str(error)
+            may_close = feed.is_exhausted and not feed.again and "end of data" in str(error)
             if options.growing and may_close and not _are_rows(taken, delimiter, width):
                 return
             number, line = taken[0]
             if "field limit" in str(error):
                 limits.check_size(limits.MAX_DOCUMENT + 1, number)
-            feed.again.extendleft(reversed(taken[1:]))
+            feed.go_back()
             if delimiter == "\t":  # Many programs write TSV with quotes as ordinary characters.
                 yield number, [cell.strip() for cell in line.decode().split("\t")]
             else:

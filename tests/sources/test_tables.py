@@ -1,4 +1,5 @@
 import datetime
+import time
 
 import openpyxl
 import pytest
@@ -121,3 +122,9 @@ def test_rising_ids_give_a_stray_quote_away(read, ids):
     with pytest.raises(SourceError, match="line 2: a quote"):
         read("a.csv", 'id,text\n{},"Stop\n{},It fell\n{},Over"\n'.format(*ids))
     assert read("b.csv", 'id,text\n7,"It drew\n10,000 people"\n').ids == ["7"]
+
+
+def test_stray_quotes_on_every_line_take_linear_time(read):
+    began = time.process_time()
+    assert read("a.tsv", "key\ttext\n" + 'a"\t"b\n' * 10_000).texts == ['"b'] * 10_000
+    assert time.process_time() - began < 5
