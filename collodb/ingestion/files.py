@@ -13,7 +13,8 @@ from collodb.ingestion.arrivals import Arrival, arrive
 from collodb.ingestion.feed import Mark, Visit
 from collodb.ingestion.job import Ingest
 from collodb.sources.batch import ReadOptions, SourceFile, Split
-from collodb.sources.discovery import Discovery, discover
+from collodb.sources.coverage import Discovery
+from collodb.sources.discovery import discover
 from collodb.sources.formats import DOCUMENT_FORMATS
 
 Paths = Sequence[str | os.PathLike[str]]

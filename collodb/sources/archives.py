@@ -8,10 +8,12 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
+
+from xxhash import xxh3_64_intdigest
 
 from collodb.sources import limits
 from collodb.sources.batch import Member
@@ -75,7 +77,7 @@ def entries(path: str, stamp: str) -> list[Entry]:
     try:
         with Path(path).open("rb") as stream:
             stored = stream.seek(0, io.SEEK_END)
-            for count, entry in enumerate(_walk(stream, path, "", ()), 1):
+            for count, (entry, _) in enumerate(_walk(stream, path, "", ()), 1):
                 total += entry.size
                 limits.check_expansion(stored, total)
                 limits.check_members(count)
@@ -86,7 +88,25 @@ def entries(path: str, stamp: str) -> list[Entry]:
     return list(found.values())
 
 
-def _walk(stream: IO[bytes], name: str, prefix: str, above: Member) -> Iterator[Entry]:
+@lru_cache(maxsize=16)
+def openings(path: str, stamp: str) -> dict[Member, int]:
+    """The `opening` of each file in an archive that `entries` has listed."""
+    found = {}
+    with suppress(*_FAULTS), Path(path).open("rb") as stream:  # Reading it will name the fault.
+        for entry, content in _walk(stream, path, "", ()):
+            if not is_archive(entry.name):
+                found[entry.member] = opening(content())
+    return found
+
+
+def opening(stream: IO[bytes]) -> int:
+    """A hash of a file's first block, which tells it from another of its name and size."""
+    return xxh3_64_intdigest(stream.read(BLOCK_SIZE))
+
+
+def _walk(
+    stream: IO[bytes], name: str, prefix: str, above: Member
+) -> Iterator[tuple[Entry, Callable[[], Any]]]:
     limits.check_depth(len(above) + 1)
     for stored_name, size, place, content in _members(stream, name):
         parts = [
@@ -95,7 +115,7 @@ def _walk(stream: IO[bytes], name: str, prefix: str, above: Member) -> Iterator[
         if not parts or any(part.startswith(HIDDEN) or part == "__MACOSX" for part in parts):
             continue
         entry = Entry(prefix + "/".join(parts), size, (*above, (parts[-1], place, size)))
-        yield entry
+        yield entry, content
         if is_archive(entry.name):
             with _spooled(content()) as inner:
                 yield from _walk(inner, entry.name, entry.name + "/", entry.member)

@@ -39,9 +39,8 @@ _STATE = re.compile(r"(has|with|without|no|is|tag|category|layout|page-template)
 """A class that says something about an element, and not what it is."""
 _HIDING = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _GROUPS = frozenset({"div", "p", "ul", "ol", "dl", "table", "td", "center", "section", "aside"})
-_NOTICE = re.compile(
-    r"^\W*(copyright\W*(©|\(c\)|\d{4})|© ?\w)|all rights reserved|\b(we|site) uses? cookies\b", re.I
-)
+_NOTICE = re.compile(r"^\W*(copyright\W*(©|\(c\)|\d{4})|© ?\w)|all rights reserved", re.I)
+_CONSENT = re.compile(r"\b(we|website|site) uses? cookies\b", re.IGNORECASE)
 _NOTICE_LETTERS = 250
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -127,7 +126,9 @@ def _is_unmarked_chrome(element: Any, size: _Size) -> bool:
         return True
     if not 0 < size.letters < _NOTICE_LETTERS or any(map(_holds_block, element)):
         return False
-    return bool(_NOTICE.search("".join(element.itertext())))
+    text = "".join(element.itertext())
+    asks = size.links or element.find(".//button") is not None
+    return bool(_NOTICE.search(text) or (asks and _CONSENT.search(text)))
 
 
 def _holds_block(element: Any) -> bool:

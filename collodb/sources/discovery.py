@@ -10,6 +10,7 @@ import stat
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
@@ -25,8 +26,6 @@ from collodb.sources.formats import (
     is_archive,
 )
 from collodb.sources.limits import Unreadable
-
-__all__ = ["Discovery", "discover", "settled_stamp"]
 
 _EDITION = 3
 """Raise it when a reader gives a better text, so that untouched files are read again."""
@@ -62,12 +61,15 @@ class _Search:
         self.now = time.time_ns()
         self.files: dict[str, SourceFile] = {}
         """By real path, so that a link does not double a file."""
+        self.archives: dict[str, tuple[str, str]] = {}
+        """The real path and the stamp of each."""
         self.others: set[str] = set()
         self.named: dict[str, list[str]] = defaultdict(list)
         self.patterns: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
 
     def result(self) -> Discovery:
-        for key in [key for key, file in self.files.items() if self._is_unpacked(file)]:
+        members = [(key, file) for key, file in self.files.items() if file.member]
+        for key in [key for key, file in members if self._is_unpacked(key, file)]:
             del self.files[key]
             self.others.add(key)
         return Discovery(
@@ -79,15 +81,19 @@ class _Search:
             self.options,
         )
 
-    def _is_unpacked(self, file: SourceFile) -> bool:
+    def _is_unpacked(self, key: str, file: SourceFile) -> bool:
         """Whether a member of an archive is also found beside it, where unpacking would put it."""
-        if not file.member:
-            return False
-        folder, name = os.path.split(file.path)
-        stem = re.sub(r"(?i)(\.tar)?\.[^.]+$", "", name)
-        twins = (os.path.join(folder, inner, file.member[0][0]) for inner in ("", stem))
-        found = (self.files.get(os.path.realpath(twin)) for twin in twins)
-        return len(file.member) == 1 and any(twin and twin.size == file.size for twin in found)
+        from collodb.sources.archives import opening, openings
+
+        real, stamp = self.archives[file.path]
+        folder, name = os.path.split(real)
+        for inner in ("", re.sub(r"(?i)(\.tar)?\.[^.]+$", "", name)):
+            twin = self.files.get(os.path.join(folder, inner, key[len(real) + 1 :]))
+            if twin and not twin.member and twin.size == file.size:
+                with suppress(OSError), Path(twin.path).open("rb") as stream:
+                    if opening(stream) == openings(real, stamp).get(file.member):
+                        return True
+        return False
 
     def add(self, place: str) -> None:
         path = os.path.expanduser(place)
@@ -209,8 +215,9 @@ class _Search:
         """Keep the files in an archive as those in a folder of its name, and count them."""
         from collodb.sources.archives import entries
 
+        self.archives[path] = real, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
         try:
-            listed = entries(real, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}")
+            listed = entries(*self.archives[path])
         except Unreadable as fault:
             self.files[real] = SourceFile(path, source, status.st_size, None, fault=str(fault))
             return 1

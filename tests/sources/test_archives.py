@@ -78,8 +78,11 @@ def test_limits(read, monkeypatch):
 
 @pytest.mark.parametrize("unpacked", ["d", "d/a"])
 def test_an_archive_beside_its_unpacked_files_doubles_nothing(tmp_path, unpacked):
-    (tmp_path / unpacked).mkdir(parents=True)
-    (tmp_path / "d/a.tar.gz").write_bytes(packed("a.tar.gz", {"x.txt": b"x", "y.txt": b"y"}))
-    (tmp_path / unpacked / "x.txt").write_text("x")
+    (tmp_path / unpacked / "sub").mkdir(parents=True)
+    members = {"sub/x.txt": b"x", "y.txt": b"y"}
+    (tmp_path / "d/a.tar.gz").write_bytes(packed("a.tar.gz", members))
+    (tmp_path / unpacked / "sub/x.txt").write_text("x")
+    (tmp_path / unpacked / "y.txt").write_text("z")
     found = discover([tmp_path / "d"], tmp_path, tmp_path / "i.duckdb", ReadOptions())
-    assert {file.source for file in found.files} == {"d/a.tar.gz/y.txt", f"{unpacked}/x.txt"}
+    kept = {"d/a.tar.gz/y.txt", f"{unpacked}/sub/x.txt", f"{unpacked}/y.txt"}
+    assert {file.source for file in found.files} == kept
