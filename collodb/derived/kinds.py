@@ -1,38 +1,42 @@
 """Everything that is derived, and the steps that go over all of it."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterable, Iterator
-from functools import cache
-from pathlib import Path
 from typing import TypeVar
 
 import pyarrow as pa
 
 from collodb.derived import blocks
+from collodb.derived.analyses import ANALYSES
+from collodb.derived.counts import COUNTS
+from collodb.derived.fields import FIELDS
+from collodb.derived.function_words import OPEN_PHRASES, WORD_LANGUAGES
+from collodb.derived.grammar import LINKS
+from collodb.derived.habits import HABITS
 from collodb.derived.ledger import Change, Derived
+from collodb.derived.postings import POSTINGS
 from collodb.derived.workers import Workers
 from collodb.storage.session import Session
 
 T = TypeVar("T")
 
-
-@cache
-def kinds() -> list[Derived]:
-    found = {}
-    for info in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        for value in vars(importlib.import_module(f"collodb.derived.{info.name}")).values():
-            if isinstance(value, Derived):
-                found[value.name] = value
-    return sorted(found.values(), key=lambda kind: kind.name != "counts")
+KINDS: tuple[Derived, ...] = (
+    COUNTS,
+    POSTINGS,
+    ANALYSES,
+    WORD_LANGUAGES,
+    OPEN_PHRASES,
+    HABITS,
+    LINKS,
+    FIELDS,
+)
 
 
 def tables() -> list[str]:
-    return ["runs", *(table for kind in kinds() for table in kind.tables)]
+    return ["runs", *(table for kind in KINDS for table in kind.tables)]
 
 
 def apply(session: Session, workers: Workers, change: Change) -> None:
-    for kind in kinds():
+    for kind in KINDS:
         kind.apply(session, workers, change)
 
 
@@ -48,12 +52,12 @@ def apply_stored(session: Session, workers: Workers, documents: str, sign: int) 
 
 def describe(session: Session, documents: str, sign: int) -> None:
     """Add or subtract what follows from the rows, but not the text, of the `doc`s of a relation."""
-    for kind in kinds():
+    for kind in KINDS:
         kind.describe(session, documents, sign)
 
 
 def settle(session: Session, workers: Workers, everything: bool = False) -> None:
-    for kind in kinds():
+    for kind in KINDS:
         kind.settle(session, workers, everything)
 
 
@@ -65,7 +69,7 @@ def clear(session: Session) -> None:
 
 def fingerprints(session: Session) -> pa.Table:
     """Those of every kind, each under its `name`."""
-    found = {kind.name: kind.fingerprints(session) for kind in kinds()}
+    found = {kind.name: kind.fingerprints(session) for kind in KINDS}
     return pa.concat_tables(
         rows.append_column("name", pa.repeat(name, len(rows))) for name, rows in found.items()
     )

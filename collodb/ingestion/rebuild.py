@@ -18,7 +18,7 @@ from collodb.storage.session import Progress, Session
 from collodb.storage.settings import Settings
 from collodb.text import models, stored
 from collodb.text.encoding import encode
-from collodb.text.texts import Ints, Texts
+from collodb.text.texts import ANNOTATED, Ints, Texts
 from collodb.text.tokenizer import Tokenizer
 
 log = logging.getLogger("collodb")
@@ -119,7 +119,7 @@ def _annotated(
     if store.folder.exists():
         log.warning("Resuming: what the last run annotated is used again.")
     for docs, texts in pieces:
-        cuts = np.flatnonzero(np.diff(texts.offsets[:-1] // models.BATCH)) + 1
+        cuts = np.flatnonzero(np.diff(texts.offsets[:-1] // ANNOTATED)) + 1
         for chosen in np.split(np.arange(len(docs)), cuts):
             piece = Piece(docs[chosen], some := texts.only(chosen))
             path = store.name(some.data, piece.docs.tobytes(), tokenizer.__reduce__()[1])

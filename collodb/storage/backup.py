@@ -3,8 +3,10 @@
 import logging
 import os
 import stat
+import tempfile
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -79,15 +81,20 @@ def _require_same_index(path: Path, file: Path, history: dict[str, Any]) -> None
     """A copy may replace only an earlier or later state of the same index."""
     if not file.exists() or not file.stat().st_size:
         return
+    with suppress(StorageError):
+        if _began(file) in (None, history["began"]):
+            return
+    raise UsageError(f"{file} exists, and is no copy of {path}. Delete it, or name another file.")
+
+
+def _began(file: Path) -> object:
     try:
         with Session(file, 0) as session, session.as_stored():
-            if _history(session)["began"] in (None, history["began"]):
-                return
-    except LockError:  # a dashboard has the last copy open
-        return
-    except StorageError:
-        pass
-    raise UsageError(f"{file} exists, and is no copy of {path}. Delete it, or name another file.")
+            return _history(session)["began"]
+    except LockError:  # a dashboard has it open for writing, so only a copy can be read
+        with tempfile.TemporaryDirectory(prefix=f".{file.name}.", dir=file.parent) as folder:
+            drafts.copy(file, copy := Path(folder, file.name))
+            return _began(copy)
 
 
 class Publisher:

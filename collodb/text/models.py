@@ -22,11 +22,8 @@ import pyarrow.compute as pc
 from collodb.errors import CollodbError, UsageError, require
 from collodb.text import arrays
 from collodb.text.arrays import Ints
-from collodb.text.texts import ANNOTATED, Texts
+from collodb.text.texts import Texts
 from collodb.text.tokens import Tokens
-
-BATCH = ANNOTATED
-"""Bytes of text that keep a model busy for a few seconds."""
 
 _JOB = 14 << 10
 """Bytes that the model takes at once. Much more or less is slower."""

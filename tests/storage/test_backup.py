@@ -43,6 +43,19 @@ def test_a_backup_replaces_nothing_else(index, tmp_path):
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
 
 
+def test_a_file_that_a_client_holds_is_replaced_only_if_it_is_a_copy(index, tmp_path):
+    mine, copy = tmp_path / "mine.duckdb", tmp_path / "copy.duckdb"
+    index.backup(copy)
+    index.add("red wine")
+    with duckdb.connect(mine) as client, duckdb.connect(copy):
+        client.execute("create table precious as select 7; checkpoint")
+        with pytest.raises(UsageError, match="is no copy"):
+            index.backup(mine)
+        assert index.backup(copy).commit == 2
+    assert duckdb.connect(mine).sql("from precious").fetchall() == [(7,)]
+    assert len(collodb.Index(copy).query("from commits")) == 2
+
+
 def test_a_publisher_is_bounded_and_ends_current(index, tmp_path, monkeypatch):
     monkeypatch.setattr(backup, "INTERVAL", 600)
     copy = collodb.Index(tmp_path / "copy.duckdb")
