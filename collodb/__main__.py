@@ -2,5 +2,4 @@
 
 from collodb.cli import main
 
-if __name__ == "__main__":
-    main()
+main()

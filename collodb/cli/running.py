@@ -157,7 +157,8 @@ def _say_if_cut(operation: Operation, values: dict[str, Any], table: Any, printe
     limit = None if "limit" in values else operation.parameters.get("limit")
     is_for_people = printer.format == "table" and not printer.output
     if hits > len(table):
-        say(f"{len(table):,} of {hits:,} hits; --limit 0 gives them all.")
+        noun = "documents" if operation.name == "documents" else "hits"
+        say(f"{len(table):,} of {hits:,} {noun}; --limit 0 gives them all.")
     elif limit and limit.default and not hits and not is_for_people:
         # A limit for each document, relation or period is one for each value of the first column.
         groups = Counter(map(str, rows.values(table[0])))

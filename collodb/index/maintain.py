@@ -14,6 +14,7 @@ from collodb.index.options import (
     KeepCase,
     KeepMarkup,
     Language,
+    Limit,
     MaxN,
     MemoryLimit,
     Normalize,
@@ -129,6 +130,14 @@ class Maintaining(Base):
         from collodb.ingestion.runs import ingest
 
         return ingest(self.path, self.wait, strings(paths), options)
+
+    @operation("documents", 'news.duckdb --where "year = 2024"', hide=("source",))
+    def documents(self, *, where: Where = None, limit: Limit = 20) -> pa.Table:
+        """List the documents, the latest first."""
+        from collodb.ingestion.stored import documents
+
+        with self._reading() as session:
+            return documents(session, where, limit or None)
 
     @operation("documents", "news.duckdb d7", prose="text")
     def show(self, *ids: Ids) -> pa.Table:

@@ -5,9 +5,18 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from collodb.errors import CollodbError, UsageError
+from collodb.query import conditions
 from collodb.storage.session import Session
 
-LIST_IDS = 'To list the ids: collodb query INDEX "from documents"'
+LIST_IDS = "`collodb documents` lists the ids."
+
+
+def documents(session: Session, where: str | None, limit: int | None) -> pa.Table:
+    """With their number before the limit as `hits` in the schema's metadata."""
+    conditions.choose(session, "true" if where is None else where, "chosen")
+    rows = session.table("query/documents", limit=limit)
+    hits = rows["hits"][0].as_py() if rows else 0
+    return rows.drop_columns("hits").replace_schema_metadata({"hits": str(hits)})
 
 
 def show(session: Session, ids: Sequence[str]) -> pa.Table:

@@ -3,13 +3,12 @@
 So any query works on it unchanged, and gives what an index of just those documents would.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from collodb.derived import kinds
 from collodb.derived.workers import Workers
 from collodb.storage import schema
-from collodb.storage.database import CATALOG
+from collodb.storage.database import CATALOG, PART
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.storage.statements import identifier
@@ -17,18 +16,23 @@ from collodb.storage.statements import identifier
 _CHOSEN = ("documents", "sentences", "words")
 
 
-@contextmanager
-def recounted(session: Session, documents: str) -> Iterator[None]:
-    """Make names resolve in a fresh count of the `doc`s of a relation."""
-    workers = Workers()
-    with session.attached() as catalog:
+def recounted(session: Session, documents: str) -> AbstractContextManager[None]:
+    """Make names resolve in a fresh count of the `doc`s of a relation.
+
+    In a `with Index` block the last one is kept, as the next call often has the same condition.
+    """
+
+    def build(catalog: str) -> None:
         mirror(session, catalog, documents)
+        workers = Workers()
         try:
             kinds.apply_stored(session, workers, "_collodb.documents", 1)
             kinds.settle(session, workers)
         finally:
             workers.stop()
-        yield
+
+    digest = "select md5(string_agg(doc, ',' order by doc)) from query_table($documents)"
+    return session.kept(PART, build, session.execute(digest, documents=documents)[0][0].as_py())
 
 
 def mirror(session: Session, catalog: str, documents: str | None = None) -> None:

@@ -22,6 +22,8 @@ from collodb.storage import pvalues, spill
 from collodb.storage.statements import literal
 
 CATALOG = "collodb"
+PART = "subcorpus"
+"""A database in memory with a part of the file, which is detached with it."""
 SPARES = 8
 
 _BUSY = re.compile(
@@ -89,8 +91,10 @@ class Database:
     def detach(self) -> None:
         if self.path and not self.is_inherited:
             self.path = self.stamp = None
+            self.kept.pop(PART, None)
             try:
-                self.owner.execute(f"detach database if exists {CATALOG}")
+                for name in (CATALOG, PART):
+                    self.owner.execute(f"detach database if exists {name}")
             except duckdb.Error:
                 # A checkpoint that fails here, on a full disk, leaves the commits safe in the log.
                 self.is_spent = True

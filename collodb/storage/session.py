@@ -205,15 +205,17 @@ class Session(Connection):
         return self._recall(key, compute) if self.catalog == CATALOG else compute()
 
     @contextmanager
-    def kept(self, name: str, build: Callable[[str], object]) -> Iterator[None]:
-        """Make names resolve in a database in memory, built again only if the file has changed."""
+    def kept(
+        self, name: str, build: Callable[[str], object], key: Hashable = None
+    ) -> Iterator[None]:
+        """Make names resolve in a database in memory, built again if the file or `key` changes."""
         before, kept = self.catalog, self.database.kept
         try:
-            if kept.get(name) != (self.path, self.stamp) or self.stamp is None:
+            if kept.get(name) != (self.path, self.stamp, key) or self.stamp is None:
                 kept.pop(name, None)
                 self.execute(f"detach database if exists {name}; attach ':memory:' as {name}")
                 build(name)
-                kept[name] = self.path, self.stamp
+                kept[name] = self.path, self.stamp, key
             self.use(name)
             yield
         finally:

@@ -24,7 +24,7 @@ MEDIA = {
     "parquet": "application/vnd.apache.parquet",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-DOCUMENTS = {"GET": "show", "HEAD": "show", "POST": "add", "DELETE": "remove"}
+DOCUMENTS = {"GET": "documents", "HEAD": "documents", "POST": "add", "DELETE": "remove"}
 """The operation that each method of /api/documents stands for."""
 
 
@@ -103,9 +103,7 @@ def _json(answer: Answer) -> Response:
     else:
         listed = result if isinstance(result, list) else [result]
         content = {"rows": [row if isinstance(row, dict) else {"text": row} for row in listed]}
-    content = {"commit": None} | content | {"commit": answer.commit}
-    if answer.hits is not None:
-        content["hits"] = answer.hits
+    content = {"commit": None} | content | {"commit": answer.commit} | answer.about
     if answer.notices:
         content["notices"] = answer.notices
     return json_response(content)

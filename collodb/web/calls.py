@@ -34,10 +34,11 @@ class Answer:
     notices: list[str]
 
     @property
-    def hits(self) -> int | None:
-        """How many rows there were before the limit, if the operation counts them."""
+    def about(self) -> dict[str, Any]:
+        """What the rows' schema says of them, such as the `hits` before the limit."""
         metadata = self.result.schema.metadata if isinstance(self.result, pa.Table) else None
-        return int(metadata[b"hits"]) if metadata and b"hits" in metadata else None
+        texts = {key.decode(): text.decode() for key, text in (metadata or {}).items()}
+        return {key: int(text) if key == "hits" else text for key, text in texts.items()}
 
 
 class _Notices(logging.Handler):

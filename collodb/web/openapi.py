@@ -43,12 +43,12 @@ async def openapi(request: Request) -> Response:
     known = service.operations
     paths: dict[str, Any] = {}
     for name, operation in known.items():
-        if name not in ("add", "remove"):
+        if name not in api.DOCUMENTS.values():
             methods = ("post",) if operation.writes else ("get", "post")
             paths[f"/api/{name}"] = {method: _described(operation, method) for method in methods}
     paths["/api/documents"] = {
-        "post": _described(known["add"], "post"),
-        "delete": _described(known["remove"], "delete"),
+        method: _described(known[api.DOCUMENTS[method.upper()]], method)
+        for method in ("get", "post", "delete")
     }
     files = {"type": "object", "properties": {"file": {"type": "array", "items": _BYTES["schema"]}}}
     paths["/api/documents"]["post"]["requestBody"]["content"] |= {

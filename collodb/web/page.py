@@ -23,9 +23,10 @@ class Panel:
     command: str = ""
     columns: list[str] = field(default_factory=list)
     rows: list[dict[str, Any]] = field(default_factory=list)
-    hits: int | None = None
     notices: list[str] = field(default_factory=list)
     error: str | None = None
+    hits: int | None = None
+    lemma: str | None = None
 
     def download(self, format: str, **changes: Any) -> str:
         return address(f"/api/{self.name}", {**self.values, **changes, "format": format})
@@ -103,4 +104,4 @@ class Page:
             return Panel(name, values, error=str(error))
         command = arguments.command(operation, self.db.name, values)
         columns = list(rows[0]) if rows else []
-        return Panel(name, values, command, columns, rows, answer.hits, answer.notices)
+        return Panel(name, values, command, columns, rows, answer.notices, **answer.about)

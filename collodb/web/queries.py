@@ -11,6 +11,10 @@ def is_pattern(query: str) -> bool:
     return bool(re.search(r'[\[|*"]', query))
 
 
+def lemma(word: str, pos: str | None) -> str:
+    return f'[lemma="{word}"%l & pos="{pos}"]' if pos else f'[lemma="{word}"%l]'
+
+
 def spellings(row: Mapping[str, Any]) -> str:
     """A term in all its forms."""
     return any_of([row["term"], *row["variants"]])

@@ -4,18 +4,17 @@ DuckDB's limits do not cover the making of one huge value, and nothing interrupt
 process can always be stopped.
 """
 
-import multiprocessing
 import os
-import queue
-import signal
+import pickle
+import subprocess
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Mapping
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import IO, Any
 
 import psutil
 
@@ -26,7 +25,7 @@ from collodb.storage import spill
 from collodb.storage.confinement import Confinement
 from collodb.web.calls import Answer, Limits, call
 
-IDLE = 8
+IDLE = 10
 """The most readers that wait for work."""
 GRACE = 1.0
 """Seconds that a reader has to stop by itself, which keeps what it has loaded."""
@@ -34,18 +33,18 @@ BASE = 400 << 20
 """The memory of a reader that has no query."""
 
 _POLL = 0.02
-_context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-# Loaded once for all readers. DuckDB would load pandas, if it is there, at each one's first query.
-_context.set_forkserver_preload([__name__, "collodb.cli", "collodb.storage.session", "pandas"])
+_PROGRAM = """
+from collodb.index.startup import economise
+economise()
+from collodb.web.readers import work
+work()
+"""
 
 
 class Readers:
     def __init__(self, index: Index, limits: Limits) -> None:
         self.index, self.limits = index, limits
-        self._idle: list[_Reader] = []
-
-    def start(self) -> None:
-        self._idle.append(_Reader(self.index, self.limits))
+        self._idle, self._mutex = [_Reader(index, limits)], threading.Lock()
 
     def stop(self) -> None:
         while self._idle:
@@ -58,7 +57,7 @@ class Readers:
         except BaseException:
             reader.kill()
             raise
-        if len(self._idle) < IDLE and reader.memory() < BASE + (self.limits.memory_mb << 20):
+        if len(self._idle) < IDLE and reader.memory() < BASE + self.limits.guard().memory:
             self._idle.append(reader)
         else:
             reader.kill()
@@ -68,41 +67,58 @@ class Readers:
 
     def _take(self) -> "_Reader":
         """The one that worked last has most in its caches."""
-        with suppress(IndexError):
-            while not (reader := self._idle.pop()).memory():
+        with self._mutex:
+            while True:
+                while len(self._idle) < 2:  # starting is slow, so one is always left in reserve
+                    self._idle.insert(0, _Reader(self.index, self.limits))
+                if (reader := self._idle.pop()).memory():
+                    return reader
                 reader.kill()
-            return reader
-        return _Reader(self.index, self.limits)
 
 
 class _Reader:
+    """Not from `multiprocessing`, which would run the caller's own script again."""
+
     def __init__(self, index: Index, limits: Limits) -> None:
-        self._pipe, theirs = _context.Pipe()
-        self._limits = limits
-        with theirs:
-            started = _context.Process(target=_work, args=(theirs, index, limits), daemon=True)
-            started.start()
-        self._process = psutil.Process(started.pid)
+        self._limits, self._is_ready = limits, False
+        self._process = psutil.Popen(
+            [sys.executable, "-P", "-c", _PROGRAM],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the server
+        )
+        self._answers = SimpleQueue[Any]()
+        threading.Thread(target=self._listen, daemon=True).start()
+        _send(self._process.stdin, (index, limits))
+
+    def _listen(self) -> None:
+        try:
+            with self._process.stdout as stream, suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    self._answers.put(pickle.load(stream))
+        finally:
+            self._answers.put(LimitError("The query crashed, or the machine ran out of memory."))
 
     def ask(
         self, name: str, values: Mapping[str, Any], abandoned: threading.Event
     ) -> Answer | Exception:
         """What it answers. If this raises, the reader is not fit for more."""
-        guard, began = self._limits.guard(), time.monotonic()
-        deadline, is_cancelled = began + GRACE + (guard.seconds or float("inf")), False
-        try:
-            self._pipe.send((name, values))
-            while not self._pipe.poll(_POLL):
-                if abandoned.is_set() and not is_cancelled:
-                    self._pipe.send(None)
-                    deadline, is_cancelled = time.monotonic() + GRACE, True
-                if self.memory() > BASE + 1.5 * guard.memory:
-                    raise guard.out_of_memory()
-                if time.monotonic() > deadline:
-                    raise LimitError("It was cancelled.") if is_cancelled else guard.out_of_time()
-            return self._pipe.recv()
-        except (EOFError, OSError) as error:
-            raise LimitError("The query crashed, or the machine ran out of memory.") from error
+        if not self._is_ready and (failure := self._answers.get()):
+            raise failure
+        self._is_ready, is_cancelled, guard = True, False, self._limits.guard()
+        deadline = time.monotonic() + GRACE + (guard.seconds or float("inf"))
+        _send(self._process.stdin, (name, values))
+        while True:
+            with suppress(Empty):
+                return self._answers.get(timeout=_POLL)
+            if abandoned.is_set() and not is_cancelled:
+                _send(self._process.stdin, None)
+                deadline, is_cancelled = time.monotonic() + GRACE, True
+            if self.memory() > BASE + 1.5 * guard.memory:
+                raise guard.out_of_memory()
+            if time.monotonic() > deadline:
+                raise LimitError("It was cancelled.") if is_cancelled else guard.out_of_time()
 
     def memory(self) -> int:
         """0 if it has died."""
@@ -112,35 +128,46 @@ class _Reader:
             return 0
 
     def kill(self) -> None:
-        self._pipe.close()
-        with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
+        with suppress(psutil.NoSuchProcess):
             self._process.kill()
-            self._process.wait(GRACE)
+        self._process.wait()
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
         spill.sweep()
 
 
-def _work(pipe: Connection, index: Index, limits: Limits) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
-    jobs = queue.SimpleQueue[tuple[str, Mapping[str, Any], Confinement]]()
+def _send(stream: IO[bytes], message: object) -> None:
+    with suppress(BrokenPipeError):  # whoever listens to the other end notices its death
+        stream.write(pickle.dumps(message))
+        stream.flush()
+
+
+def work() -> None:
+    """A reader's life. Calls come on stdin, where None cancels one, and answers go to stdout."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    index, limits = pickle.load(sys.stdin.buffer)
+    jobs = SimpleQueue[tuple[str, Mapping[str, Any], Confinement]]()
 
     def listen() -> None:
-        guard = limits.guard()
         try:
             while True:
-                if job := pipe.recv():
-                    jobs.put((*job, guard := limits.guard()))
+                if job := pickle.load(sys.stdin.buffer):
+                    guard = limits.guard()
+                    jobs.put((*job, guard))
                 else:
                     guard.cancel()
         finally:  # the server has gone
             os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    _send(answers, None)
     with index:
         while True:
             name, values, guard = jobs.get()
             try:
-                pipe.send(call(index, operations("http")[name], values, guard))
+                _send(answers, call(index, operations("http")[name], values, guard))
             except CollodbError as error:
-                pipe.send(error)
+                _send(answers, error)
             except Exception:
-                pipe.send(RuntimeError(traceback.format_exc()))
+                _send(answers, RuntimeError(traceback.format_exc()))

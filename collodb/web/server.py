@@ -52,7 +52,6 @@ _log = logging.getLogger("collodb")
 
 def create_app(index: Index, access: Access, limits: Limits) -> Starlette:
     service = Service(index, access, limits)
-    service.readers.start()
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

@@ -55,6 +55,7 @@ _CONTROLS = {
     "--encoding": "“Encoding”",
     "--lines": "“Each line is a document”",
     "--replace": "“Replace changed rows”",
+    "--against": "“Beside”",
     "--window": "“Up to words apart”",
 }
 _LANGUAGES = {
@@ -84,6 +85,14 @@ def relation(name: str, word: str) -> str:
     if name.startswith("..."):
         return f"…{name[3:]} {word}"
     return f"{word} {name[:-3]}…" if name.endswith("...") else name
+
+
+def gap(before: str, after: str) -> str:
+    """What stood between two pieces of a concordance line, which come without their spaces."""
+    closes = re.match(r"""[.,;:!?)\]’”…/-]|'s\b|["']\B""", after)
+    opens = re.search(r"""([(\[‘“/-]|(^|\s)["'])$""", before)
+    is_wide = any(unicodedata.east_asian_width(edge) in "WF" for edge in before[-1:] + after[:1])
+    return "" if closes or opens or is_wide else " "
 
 
 def counted(number: int, noun: str) -> str:

@@ -28,6 +28,7 @@ ENDLESS = "select max(hash(range)) from range(1e15::bigint)"
         ("trend", {"phrases": "market", "by": "year"}),
         ("compare", {"where": "year > 2001", "min_freq": 1}),
         ("terms", {}),
+        ("show", {"ids": "d1"}),
         ("keyphrases", {"text": "- The stock market fell."}),
         ("keyphrases", {"ids": ["d1", "d2"]}),
         ("search", {"query": "-market", "snippet": "false"}),
@@ -46,6 +47,23 @@ def test_rows_are_those_of_the_command_that_is_shown(client, corpus, cli, verb, 
     ):
         assert response.json()["rows"] == list(map(json.loads, printed))
         assert response.json()["commit"] == 1
+
+
+def test_documents_are_listed(client, rows):
+    wanted = sorted(row["id"] for row in rows if row["country"] == "FRA")
+    found = client.get("/api/documents", params={"where": "country = 'FRA'", "limit": 2}).json()
+    assert ([row["doc_id"] for row in found["rows"]], found["hits"]) == (wanted[:2], len(wanted))
+
+
+def test_a_part_is_counted_again_when_it_changes(serve, copy):
+    client = serve(copy)
+    for step in range(2):
+        for where in ("country = 'FRA'", "country = 'FRA'", "country = 'USA'"):
+            found = client.get("/api/top", params={"where": where}).json()["rows"]
+            assert found == copy.top(where=where).to_pylist()
+        changed = {"id": "d1", "text": "zebra crossing. " * 9, "country": "USA"}
+        copy.add([changed], replace=True) if step == 0 else copy.remove("d1")
+    assert "zebra" not in client.get("/api/query?sql=from subcorpus.unigrams").text
 
 
 def test_formats(client, corpus):
@@ -127,7 +145,7 @@ def test_openapi_describes_every_operation(client):
     }
     top = {p["name"]: p["schema"] for p in paths["/api/top"]["get"]["parameters"]}
     assert top["min_freq"]["default"] == 3 and top["kind"]["enum"] == ["open", "compositional"]
-    assert set(paths["/api/documents"]) == {"post", "delete"}
+    assert set(paths["/api/documents"]) == {"get", "post", "delete"}
     assert client.get("/health").json() == {"status": "ok"}
 
 

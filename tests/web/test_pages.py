@@ -16,6 +16,7 @@ PAGES = [
     "/phrase?q=stock+market&by=country",
     "/phrase?q=mark*",
     "/lines?q=market&sort=right&show=year",
+    "/lines?q=market&sort=example&show=year",
     "/document?id=d1&q=market",
     "/rankings?n=3&measure=log_dice",
     "/rankings?n=1",
@@ -74,6 +75,11 @@ def test_a_sketch_and_dates(serve, index, tmp_path):
         (table,) = opened(client, f"/phrase?q={word}").find_class("sketch")[0]
         assert table.xpath(".//th/a")[0].text == "make"
         assert opened(client, table.xpath(".//td/a/@href")[0]).xpath("//h2")[0].text == "2 lines"
+    for address in ("/phrase?q=decisions&pos=NOUN", "/phrase?q=decision&against=make"):
+        links = opened(client, address).xpath("//*[@id='sketch']//a[contains(@href, '/lines')]")
+        for link in (links[0], links[-1]):
+            if link.text != "0" and "near=decision" not in link.get("href"):
+                assert opened(client, link.get("href")).xpath("//h2")[0].text == "2 lines"
     points = opened(client, "/phrase?q=decisions").xpath("//*[@id='trend']//svg//a/@href")
     assert [opened(client, p).xpath("//h2")[0].text[0] for p in points] == ["1", "5", "9"]
 
