@@ -54,7 +54,8 @@ def sketch(
         _log.warning(
             "%r has no collocates%s.", word, f" with that {' and '.join(given)}" * bool(given)
         )
-    return rows
+    spelt = session.execute("select word from _collodb.words where id = $id", id=lemma)["word"]
+    return rows.replace_schema_metadata({"lemma": spelt[0].as_py() if lemma else word})
 
 
 def top(

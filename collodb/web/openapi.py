@@ -23,6 +23,7 @@ _SCHEMAS = {
             "commit": _COMMIT,
             "rows": {"type": "array", "items": {"type": "object"}},
             "hits": {"type": "integer", "description": "The number of rows before the limit."},
+            "lemma": {"type": "string", "description": "The word that a sketch is of."},
             "notices": _NOTICES,
         },
     },

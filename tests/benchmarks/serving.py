@@ -11,41 +11,59 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count, islice
 from statistics import median, quantiles
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from harness import COLLODB, Bench, alternate, fresh, row, run, timed
 
 import collodb
 
 CLIENTS = 8
-SECONDS = float(os.environ.get("SECONDS_OF_LOAD", "20"))
+SECONDS = float(os.environ.get("SECONDS_OF_LOAD", "24"))
 SLOW = "select max(hash(range)) from range(1e15::bigint)"
 PAGES = (
     "/",
+    "/?is:country=FRA",
     "/phrase?q=human+rights",
     "/phrase?q=peace",
     "/lines?q=peace",
+    "/document?id=ungdc/ARG_01_1946&q=peace",
     "/rankings",
+    "/rankings?from:year=2015",
     "/glossary",
+    "/compare?a.from:year=2000",
+    "/search?q=nuclear+disarmament",
+    "/keyphrases?text=The+Security+Council+met+on+climate+change.",
+    "/documents",
+    "/sql?sql=from+lookup(['human+rights'])",
 )
+TOKEN = "benchmark"
+
+
+class Client(http.client.HTTPConnection):
+    def post(self, verb, values):
+        self.request(
+            "POST", f"/api/{verb}", json.dumps(values), {"authorization": f"Bearer {TOKEN}"}
+        )
+        response = self.getresponse()
+        return response.status, response.read()
+
+    def call(self, verb, values):
+        self.close()  # the server drops a connection that has been idle
+        status, body = self.post(verb, values)
+        assert status == 200, (verb, body)
 
 
 @contextmanager
-def server(db):
-    """A function that opens a connection to a new server."""
-    command = [COLLODB, "serve", db, "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+def server(db, *options):
+    """A function that gives a client of a new server."""
+    command = [COLLODB, "serve", db, "--port", "0", *map(str, options)]
+    environment = os.environ | {"COLLODB_TOKEN": TOKEN}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             address = urlsplit(process.stderr.readline().split()[-1]).netloc
-            yield lambda: http.client.HTTPConnection(address)
+            yield lambda: Client(address)
         finally:
             process.terminate()
-
-
-def get(connection, verb, values):
-    connection.request("GET", f"/api/{verb}?{urlencode(values)}")
-    response = connection.getresponse()
-    return response.status, response.read()
 
 
 class Serving(Bench):
@@ -83,11 +101,11 @@ class Serving(Bench):
     def overhead(self):
         db, calls = self.prepared()
         with server(db) as connect, collodb.Index(db) as index:
-            connection = connect()
+            client = connect()
             for verb, values in calls.items():
                 remote, local = alternate(
                     5 * self.args.runs,
-                    lambda verb=verb, values=values: timed(get, connection, verb, values),
+                    lambda verb=verb, values=values: timed(client.call, verb, values),
                     lambda verb=verb, values=values: timed(getattr(index, verb), **values),
                 )
                 more = f"{1000 * (remote - local):+.1f} ms"
@@ -96,22 +114,24 @@ class Serving(Bench):
     def pages(self):
         db, _ = self.prepared()
         with server(db) as connect:
-            connection = connect()
+            connect().call("top", {})
 
             def seconds(page):
+                connection = connect()
                 began, first = time.perf_counter(), None
                 connection.request("GET", page)
                 response, body = connection.getresponse(), b""
                 while piece := response.read1():
                     body += piece
-                    if first is None and b'<section class="panel"' in body:
+                    if first is None and b'class="panel"' in body:
                         first = time.perf_counter() - began
                 response.read()
                 assert b'class="error"' not in body, page
                 return first, time.perf_counter() - began
 
-            for page in PAGES:
-                runs = [seconds(page) for _ in range(self.args.runs)]
+            # Each page in turn, so that none finds its own subcorpus still counted.
+            rounds = [list(map(seconds, PAGES)) for _ in range(self.args.runs)]
+            for page, runs in zip(PAGES, zip(*rounds, strict=True), strict=True):
                 first, whole = map(median, zip(*runs, strict=True))
                 row(f"`{page}`", f"first panel {first:.2f} s", f"whole {whole:.2f} s")
 
@@ -125,7 +145,7 @@ class Serving(Bench):
                 if stop.is_set():
                     return
                 began = time.perf_counter()
-                status, body = get(connection, verb, calls[verb])
+                status, body = connection.post(verb, calls[verb])
                 answers.append((began, time.perf_counter() - began, status, body[:200]))
 
         def feed():
@@ -141,7 +161,7 @@ class Serving(Bench):
             clients = [pool.submit(client, connect(), nth) for nth in range(CLIENTS)]
             time.sleep(SECONDS / 2)
             half = time.perf_counter()
-            slow = pool.submit(get, connect(), "query", {"sql": SLOW})
+            slow = pool.submit(connect().post, "query", {"sql": SLOW})
             time.sleep(SECONDS / 2)
             stop.set()
             for running in clients:
