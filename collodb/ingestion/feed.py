@@ -59,6 +59,14 @@ class Outranked(ConflictError):
     """A later file has a row for an arriving id, in the part that was not to be read again."""
 
 
+class Misguessed(ConflictError):
+    """What looked like the text of a source's rows would replace that of stored documents."""
+
+    def __init__(self, message: str, source: str) -> None:
+        super().__init__(message)
+        self.source = source
+
+
 @dataclass
 class Feed:
     marks: dict[str, Mark] = field(default_factory=dict)

@@ -11,6 +11,7 @@ import pyarrow as pa
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import Arrival, arrive
 from collodb.ingestion.feed import Mark, Visit
+from collodb.ingestion.identity import is_file
 from collodb.ingestion.job import Ingest
 from collodb.sources.batch import ReadOptions, SourceFile, Split
 from collodb.sources.coverage import Discovery
@@ -64,10 +65,13 @@ class Files:
         if not files:
             ingest.run([])
             return found
+        from collodb.sources.bookmarks import text_fields
         from collodb.sources.splits import plan  # the readers are slow to load
 
+        former = text_fields(mark.state for mark in feed.marks.values() if is_file(mark.source))
+        options = replace(self._with_first_fields(files), former_text_fields=former)
         total = sum(file.size - (file.start.offset if file.start else 0) for file in files)
-        splits = plan(files, self._with_first_fields(files))
+        splits = plan(files, options)
         ingest.run(read(splits, ingest.settings.keep_markup), total)
         return found
 
@@ -173,6 +177,7 @@ class Files:
     def _plan_sync(self, found: Discovery, reading: list[SourceFile]) -> None:
         feed = self.ingest.feed
         sync = feed.sync
+        sync.places |= {place: [] for place in found.empty}  # which it refuses
         sync.reread = {file.source for file in reading if not file.start}
         sync.gone = set(filter(found.is_gone, {*self._held_sources(), *feed.marks}))
         for source in (*(file.source for file in found.files), *sync.gone):

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from collodb.derived import kinds
 from collodb.errors import ConflictError
 from collodb.ingestion.arrivals import Header
-from collodb.ingestion.feed import Feed
+from collodb.ingestion.feed import Feed, Misguessed
 from collodb.ingestion.identity import (
     Conflict,
     Kind,
@@ -198,7 +198,10 @@ class Intake:
                     step.replaced += 1
                     plan.leaving.append(doc)
         if conflicts:
-            raise ConflictError(self._explain(conflicts[0], len(conflicts) - 1))
+            row, message = conflicts[0].row, self._explain(conflicts[0], len(conflicts) - 1)
+            if row.kind == Kind.GUESS and self.rules.replace and row.origin == "row":
+                raise Misguessed(message, row.sources[0])
+            raise ConflictError(message)
         plan.entering = plain.cast(_ENTERING)
         if entering:
             both = [plan.entering, pa.Table.from_pylist(entering, _ENTERING)]

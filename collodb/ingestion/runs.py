@@ -10,7 +10,7 @@ from typing import Any
 from collodb.derived.workers import Workers
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import arrive
-from collodb.ingestion.feed import Outranked, Overtaken
+from collodb.ingestion.feed import Misguessed, Outranked, Overtaken
 from collodb.ingestion.files import Files, Paths, Reader, read_here
 from collodb.ingestion.identity import Rules
 from collodb.ingestion.job import Ingest, Target, begin
@@ -167,16 +167,23 @@ class Run:
             summary.include(Summary(again.added, again.replaced, -found, commit=again.commit))
 
     def _pass(self, target: Target, paths: Paths) -> bool:
-        look_behind = False
-        for _ in range(_RETRIES):
+        look_behind, retries, patches = False, 0, frozenset[str]()
+        while True:
             try:
-                return self._attempt(target, paths, look_behind)
+                return self._attempt(target, paths, look_behind, patches)
+            except Misguessed as reason:
+                if reason.source in patches:
+                    raise
+                patches |= {reason.source}
             except (Outranked, Overtaken) as reason:
-                look_behind = look_behind or isinstance(reason, Outranked)
-                target.summary.restart()
-        return self._attempt(target, paths, look_behind=True)
+                if (retries := retries + 1) > _RETRIES:
+                    raise
+                look_behind |= isinstance(reason, Outranked) or retries == _RETRIES
+            target.summary.restart()
 
-    def _attempt(self, target: Target, paths: Paths, look_behind: bool) -> bool:
+    def _attempt(
+        self, target: Target, paths: Paths, look_behind: bool, patches: frozenset[str]
+    ) -> bool:
         """False if what has gone leaves room for rows that were skipped."""
         options, workers = self.options, None
         read: Reader = read_here
@@ -188,7 +195,7 @@ class Run:
             )
             read = workers.read
         with self.begin(target, workers) as job:
-            reading = self.reading(job)
+            reading = replace(self.reading(job), patch_sources=patches)
             visit = Files(job, reading, bool(options["sync"]), bool(options["reread"]), look_behind)
             found = visit.run(paths, read, bool(options["uploaded"]))
         if job.rules.dry_run or any(file.is_stream for file in found.files):

@@ -63,7 +63,7 @@ class Summary:
     def restart(self) -> None:
         """The same rows will arrive again, so only what was committed still counts."""
         self.skipped = self.forgotten = self.unmatched = 0
-        self.bad, self.waiting = [], []
+        self.bad, self.waiting, self.text_fields = [], [], []
 
     def note(self, batch: Batch) -> None:
         """What the reader has to say of a batch."""

@@ -34,6 +34,8 @@ class ReadOptions:
     id_field: str | None = None
     remembered_text_fields: tuple[str, ...] = ()
     remembered_id_field: str | None = None
+    former_text_fields: frozenset[str] = frozenset()
+    """Those of all the files that the index has read."""
     lines: bool = False
     input_format: str | None = None
     encoding: str | None = None
@@ -43,6 +45,8 @@ class ReadOptions:
     delete_field: str | None = None
     patching: bool = False
     """Rows may change stored documents, so a source of ids and fields needs no text."""
+    patch_sources: frozenset[str] = frozenset()
+    """The sources whose prose has turned out to be a field of stored documents, and no text."""
     batch_size: int = BATCH_SIZE
     commit_every: float | None = None
     """Seconds within which the rows that arrive on a pipe are passed on."""

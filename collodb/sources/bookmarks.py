@@ -1,7 +1,7 @@
 """How far a file has been read, and whether it has only grown since."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -29,6 +29,9 @@ class State(NamedTuple):
     id_field: str | None = None
 
 
+_decode = msgspec.json.Decoder(State).decode
+
+
 def _reading(file: SourceFile, options: ReadOptions) -> tuple[str | None, ...]:
     """The options, other than fields, that change what a file's rows mean."""
     return file.format, options.encoding, options.delete_field
@@ -44,13 +47,18 @@ def bookmark(file: SourceFile, state: State, last: Batch, options: ReadOptions) 
     return Bookmark(file.source, msgspec.json.encode(state).decode())
 
 
+def text_fields(states: Iterable[str]) -> frozenset[str]:
+    """The fields that some bookmarks' files had their text in."""
+    return frozenset(name for state in states for name in _decode(state).text_fields)
+
+
 def stamp(stream: IO[bytes]) -> str | None:
     return settled_stamp(os.fstat(stream.fileno()))
 
 
 def resume(file: SourceFile, state: str, options: ReadOptions) -> SourceFile:
     """The file with `start` set, unless it has changed in any way but by growing."""
-    held = msgspec.json.decode(state, type=State)
+    held = _decode(state)
     fits = file.size == held.size or (held.can_grow and file.size > held.size)
     is_read_alike = (
         held.reading == _reading(file, options)

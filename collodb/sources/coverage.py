@@ -19,6 +19,8 @@ class Discovery:
 
     files: list[SourceFile]
     passed_over: int
+    empty: list[str]
+    """The folders named that hold no file at all."""
     _root: str
     _named: dict[str, list[str]]
     """The paths, as they were given, that name each source."""

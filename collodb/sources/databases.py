@@ -88,6 +88,8 @@ class Query:
         try:
             engine = sa.create_engine(self._url, poolclass=sa.NullPool, hide_parameters=True)
             with engine.connect() as connection:
+                if engine.name == "sqlite":  # Its driver would commit a DROP at once.
+                    connection.exec_driver_sql("pragma query_only = on")
                 yield connection.execution_options(yield_per=_FETCH).execute(statement)
         except (ImportError, sa.exc.NoSuchModuleError) as error:
             raise SourceError(

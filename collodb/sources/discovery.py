@@ -63,6 +63,7 @@ class _Search:
         """By real path, so that a link does not double a file."""
         self.archives: dict[str, tuple[str, str]] = {}
         """The real path and the stamp of each."""
+        self.empty: list[str] = []
         self.others: set[str] = set()
         self.named: dict[str, list[str]] = defaultdict(list)
         self.patterns: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
@@ -75,6 +76,7 @@ class _Search:
         return Discovery(
             sorted(self.files.values(), key=attrgetter("source")),
             len(self.others - self.files.keys()),
+            self.empty,
             self.root,
             self.named,
             self.patterns,
@@ -101,7 +103,12 @@ class _Search:
             if os.path.isdir(path):
                 folder = os.path.realpath(path)
                 self.patterns[folder].append((place, []))
-                self._expect(self._walk(folder, set()), f"The folder {path} holds")
+                others = len(self.others)
+                found = self._walk(folder, set())
+                if found or len(self.others) > others:
+                    self._expect(found, f"The folder {path} holds")
+                else:
+                    self.empty.append(place)
             elif _MAGIC.search(path) and not os.path.lexists(path):
                 self._add_glob(path, place)
             else:

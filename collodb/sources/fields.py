@@ -102,7 +102,8 @@ def choose_fields(
         if id_path and (are_deletions or _are_patches(columns, id_path, options, prose_is_text)):
             return Fields((), id_path), False
         text = _guessed_text(columns, id_path, options)
-        is_guessed = bool(options.remembered_text_fields)
+        is_known = dotted(text[0]) in options.former_text_fields
+        is_guessed = bool(options.remembered_text_fields) and not is_known
     if id_path in text and options.id_field is None:
         id_path = None
     return Fields(text, id_path, is_guessed), any(_has_text(columns[path]) for path in text)

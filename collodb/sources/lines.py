@@ -1,6 +1,7 @@
 """Rows from the formats that hold one a line: JSON lines and plain text."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -15,6 +16,7 @@ from collodb.sources.rows import Row
 from collodb.sources.values import plain
 
 _DECODER = msgspec.json.Decoder(dict)
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _REFUSED = (ValueError, RecursionError, msgspec.DecodeError)
 
 
@@ -33,6 +35,12 @@ def text_rows(blocks: Blocks, options: ReadOptions) -> Iterator[Row]:
 
 def json_rows(blocks: Blocks, options: ReadOptions) -> Iterator[Row]:
     return chain.from_iterable(_json_block(number, block, options) for number, block in blocks)
+
+
+def is_cut_short(line: bytes) -> bool:
+    """Whether a line is the beginning of a row, as against a whole or a malformed one."""
+    bare = _STRING.sub(b"", line).lstrip()
+    return bare.startswith(b"{") and bare.count(b"{") > bare.count(b"}")
 
 
 def _json_block(number: int, block: bytes, options: ReadOptions) -> Iterator[Row]:

@@ -73,6 +73,7 @@ class Sample:
 def sample_rows(rows: Iterator[Row], reading: Reading) -> Sample:
     held: list[Row] = []
     size = 0
+    prose_is_text = reading.origin == "row" and reading.source not in reading.options.patch_sources
     for attempt, (max_rows, max_size) in enumerate(_SAMPLES, 1):
         is_final = attempt == len(_SAMPLES)
         for line, row in rows:
@@ -89,7 +90,7 @@ def sample_rows(rows: Iterator[Row], reading: Reading) -> Sample:
         fields, has_text = Fields(), any(isinstance(row, str | list | Document) for _, row in held)
         try:
             if records:
-                fields, has_text = choose_fields(records, reading.options, reading.origin == "row")
+                fields, has_text = choose_fields(records, reading.options, prose_is_text)
         except Unreadable:
             if is_final:
                 raise

@@ -22,7 +22,7 @@ from collodb.sources.decoding import BLOCK_SIZE, count_lines, is_plain, read_blo
 from collodb.sources.delimited import DELIMITERS
 from collodb.sources.formats import is_document, is_seekable, is_utf8
 from collodb.sources.limits import MAX_DOCUMENT, Unreadable
-from collodb.sources.lines import LINE_READERS, json_rows
+from collodb.sources.lines import LINE_READERS, is_cut_short, json_rows
 from collodb.sources.readers import Bundle, LineRange, Members, RowGroups, WholeFile, open_file
 from collodb.sources.rows import Reading, Row, sample_rows
 from collodb.sources.streams import opens_array
@@ -157,8 +157,9 @@ def _is_half_written(
             stream.seek(file.start.offset - 1)
             return stream.read(1) == b"\n"
         return options.growing
-    is_whole = any(isinstance(row, dict) for _, row in json_rows(iter([(1, tail)]), options))
-    return not is_whole and (options.growing or (start > 0 and tail.lstrip().startswith(b"{")))
+    if options.growing:
+        return not any(isinstance(row, dict) for _, row in json_rows(iter([(1, tail)]), options))
+    return is_cut_short(tail)
 
 
 def _row_groups(

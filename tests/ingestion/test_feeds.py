@@ -95,9 +95,6 @@ def test_no_row_without_text_blanks_a_document(index, write_jsonl):
     with pytest.raises(ConflictError):
         index.add([{"id": "a", "shelf": "low"}, row("b", "salt")])
     index.add([{"id": "a", "year": 1}, row("b", "salt")], replace=True)
-    title = write_jsonl("t.jsonl", [{"id": "a", "title": "A rather long title in plain words"}])
-    with pytest.raises(ConflictError, match="--text-field"):
-        index.ingest(title, replace=True)
     assert held(index)["a"] == ("red wine", {"shelf": "top", "year": 1})
 
 
@@ -260,3 +257,27 @@ def test_a_null_in_parquet_blanks_no_document(index, tmp_path):
     pq.write_table(pa.Table.from_pylist(rows), tmp_path / "a.parquet")
     index.ingest(tmp_path / "a.parquet", replace=True)
     assert held(index)["a"] == ("red wine", {"shelf": "top"})
+
+
+def test_a_file_of_patches_may_change_a_field_of_prose(index, write_jsonl):
+    title = {"title": "A long title for a note on red wine"}
+    folder = write_jsonl("f/1.jsonl", [row("a", "red wine")]).parent
+    write_jsonl("f/2.jsonl", [{"id": "a", **title}])
+    assert index.ingest(folder, replace=True).text_fields == ["text"]
+    assert held(index) == {"a": ("red wine", title)}
+    assert index.ingest(folder, replace=True, reread=True).commit is None
+
+
+def test_a_field_that_was_a_text_before_is_no_patch(index, write_jsonl):
+    index.ingest(write_jsonl("1.jsonl", [{"id": "a", "review": "A rather dry red wine, it is"}]))
+    index.ingest(write_jsonl("2.jsonl", [row("b", "tea")]))
+    fix = write_jsonl("3.jsonl", [{"id": "a", "review": "A rather sweet white wine"}])
+    index.ingest(fix, replace=True)
+    assert held(index)["a"] == ("A rather sweet white wine", {})
+
+
+def test_an_empty_folder_is_an_empty_feed(index, tmp_path):
+    (tmp_path / "spool").mkdir()
+    assert done(index.ingest(tmp_path / "spool")) == (0, 0, 0, 0)
+    with pytest.raises(SourceError, match="holds no documents"):
+        index.ingest(tmp_path / "spool", sync=True)

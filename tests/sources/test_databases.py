@@ -32,6 +32,11 @@ def test_query_is_run_as_written(url, gather):
     assert gather(Query(url, "select * from t where 0").read(ReadOptions())).batches == []
 
 
+def test_a_query_cannot_change_the_database(url, gather):
+    with pytest.raises(SourceError, match="readonly"):
+        gather(Query(url, "drop table t").read(ReadOptions()))
+
+
 def test_cursor_keeps_ties_and_nulls(url, gather, tmp_path):
     query = Query(url, "select * from t -- all", cursor="at")
     first, second = query.read(ReadOptions(batch_size=1))

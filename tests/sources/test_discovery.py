@@ -82,6 +82,8 @@ def test_nothing_to_read(find, path, message):
 
 def test_folder_without_a_readable_file(find, tmp_path):
     (tmp_path / "empty").mkdir()
+    assert find("empty").empty
+    (tmp_path / "empty/a.png").touch()
     with pytest.raises(SourceError, match="holds no file"):
         find("docs", "empty")
 

@@ -154,3 +154,11 @@ def test_the_prose_is_the_text_wherever_it_stands(read, paper):
 def test_prose_in_a_list_is_not_dropped_in_silence(read, name, row):
     with pytest.raises(SourceError, match="--text-field"):
         read(name, json.dumps(row))
+
+
+def test_only_a_line_that_is_cut_short_waits(read):
+    line = '{"id": -1.5e3, "ok": true, "x": [null], "text": "café \\u00e9\\ud83d\\ude00"}'.encode()
+    for size in range(1, len(line)):
+        assert read("a.jsonl", line[:size]).batches[-1].waits, line[:size]
+    with pytest.raises(SourceError, match="line 2"):
+        read("a.jsonl", '{"text": "a"}\n{"text": "b",}')
