@@ -3,6 +3,13 @@
 import gc
 import os
 import sys
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+# NumPy 2.0 to 2.4 between them know these names. To disable AVX-512 instead is an error on a build
+# that requires it.
+_UP_TO_AVX2 = "SSSE3 SSE41 POPCNT SSE42 AVX F16C FMA3 AVX2 X86_V3"
 
 
 class _Without:
@@ -22,3 +29,12 @@ def economise() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Imports make many objects and no garbage.
     gc.set_threshold(100_000)
+    with suppress(OSError), Path("/proc/cpuinfo").open() as file:
+        if is_zen_4(file.read(4096)) and "NPY_DISABLE_CPU_FEATURES" not in os.environ:
+            os.environ.setdefault("NPY_ENABLE_CPU_FEATURES", _UP_TO_AVX2)
+            warnings.filterwarnings("ignore", "During parsing environment variable", ImportWarning)
+
+
+def is_zen_4(cpuinfo: str) -> bool:
+    """There NumPy sorts four times as slowly with AVX-512, which costs an ingest a fifth."""
+    return all(sign in cpuinfo for sign in ("AuthenticAMD", "cpu family\t: 25\n", " avx512f "))

@@ -4,6 +4,7 @@ Each is timed once, in seconds. The CLI's time is that of a whole process.
 """
 
 import json
+import logging
 import shlex
 from importlib.util import find_spec
 from itertools import islice
@@ -211,4 +212,5 @@ class Commands(Bench):
 
 
 if __name__ == "__main__":
+    logging.disable()
     Commands().main()

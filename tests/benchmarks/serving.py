@@ -40,16 +40,16 @@ TOKEN = "benchmark"
 
 
 class Client(http.client.HTTPConnection):
-    def post(self, verb, values):
-        self.request(
-            "POST", f"/api/{verb}", json.dumps(values), {"authorization": f"Bearer {TOKEN}"}
-        )
+    def ask(self, verb, values):
+        method = "GET" if verb == "documents" else "POST"  # which would add some
+        headers = {"authorization": f"Bearer {TOKEN}"}
+        self.request(method, f"/api/{verb}", json.dumps(values), headers)
         response = self.getresponse()
         return response.status, response.read()
 
     def call(self, verb, values):
         self.close()  # the server drops a connection that has been idle
-        status, body = self.post(verb, values)
+        status, body = self.ask(verb, values)
         assert status == 200, (verb, body)
 
 
@@ -145,7 +145,7 @@ class Serving(Bench):
                 if stop.is_set():
                     return
                 began = time.perf_counter()
-                status, body = connection.post(verb, calls[verb])
+                status, body = connection.ask(verb, calls[verb])
                 answers.append((began, time.perf_counter() - began, status, body[:200]))
 
         def feed():
@@ -161,7 +161,7 @@ class Serving(Bench):
             clients = [pool.submit(client, connect(), nth) for nth in range(CLIENTS)]
             time.sleep(SECONDS / 2)
             half = time.perf_counter()
-            slow = pool.submit(connect().post, "query", {"sql": SLOW})
+            slow = pool.submit(connect().ask, "query", {"sql": SLOW})
             time.sleep(SECONDS / 2)
             stop.set()
             for running in clients:

@@ -9,6 +9,7 @@ import pytest
 
 from collodb import UsageError
 from collodb.index.operations import operations
+from collodb.index.startup import is_zen_4
 
 
 def test_help_groups_every_command(cli):
@@ -61,6 +62,21 @@ def test_summaries_as_json(cli, index, write_jsonl):
     (text := feed.with_name("a.txt")).write_text("red wine\n")
     assert run("tag", feed, "--phrases", text)[0] == {"id": 1, "text": "red_wine"}
     assert run("tag", text, "--phrases", text) == [{"text": "red_wine"}]
+
+
+@pytest.mark.parametrize(
+    ("vendor", "family", "flags", "wanted"),
+    [
+        ("AuthenticAMD", 25, "avx2 avx512f avx512dq", True),
+        ("AuthenticAMD", 25, "avx2 bmi2", False),
+        ("AuthenticAMD", 26, "avx2 avx512f avx512dq", False),
+        ("GenuineIntel", 6, "avx2 avx512f avx512dq", False),
+    ],
+)
+def test_only_zen_4_loses_avx_512(vendor, family, flags, wanted):
+    assert (
+        is_zen_4(f"vendor_id\t: {vendor}\ncpu family\t: {family}\nflags\t\t: {flags}\n") == wanted
+    )
 
 
 def test_top_loads_nothing_heavy(built):
