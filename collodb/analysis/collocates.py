@@ -68,6 +68,7 @@ def collocates(session: Session, phrase: str, window: Window, is_quiet: bool = F
             )  # fmt: skip
         else:
             matcher.explain(session, pattern, within)
+    rows = rows.drop_columns("node_freq").append_column("node_freq", rows["node_freq"])
     return rows if window.by is None else periods.headed(rows, heading)
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 import pyarrow as pa
 
 from collodb.analysis import measures, shortlist
-from collodb.analysis.ranking import require_length
+from collodb.analysis.ranking import RARITY, require_length
 from collodb.errors import UsageError
 from collodb.query import conditions, phrases
 from collodb.storage.session import Session
@@ -41,9 +41,18 @@ def compare(
             'Say what to compare: --where "year >= 2000", --since 3, or --reference OTHER.duckdb.'
         )
     require_length(Settings.load(session), options.n or 1)
-    has_sides = _divide(session, where, against, since)
+    focus, other = _divide(session, where, against, since)
     tables = "_collodb.compare('temp.divided', $n, $min_freq, $all_words)"
-    return _best(session, tables, options, has_sides)
+    floor = options.min_freq
+    if options.measure in measures.BOUNDED and options.limit and focus and other:
+        # A high floor reads far less. If that was too high, its last row shows one that is not.
+        guess = focus // (options.limit * RARITY)
+        if guess > 4 * floor:
+            rows = _ranked(session, tables, options, guess)
+            floor = _safe_floor(session, rows, options, guess)
+            if floor == guess:
+                return _shown(session, rows, options, True)
+    return _shown(session, _ranked(session, tables, options, floor), options, focus * other > 0)
 
 
 def compare_indexes(session: Session, reference: Session, options: Keyness) -> pa.Table:
@@ -68,20 +77,42 @@ def compare_indexes(session: Session, reference: Session, options: Keyness) -> p
     if not size:
         _log.warning("Nothing to compare: %s has no text.", reference.path)
     session.run("analysis/against_reference", wanted=wanted, counts=counts, size=size or 0)
-    return _best(session, "temp.compared", options, bool(size))
+    rows = _ranked(session, "temp.compared", options, options.min_freq)
+    return _shown(session, rows, options, bool(size))
 
 
-def _best(session: Session, tables: str, options: Keyness, has_sides: bool) -> pa.Table:
-    rows = shortlist.best(
+def _ranked(session: Session, tables: str, options: Keyness, floor: int) -> pa.Table:
+    return shortlist.best(
         session,
         f"from {tables} where freq > {measures.call('expected')}",
         _KEPT.split(),
         options.measure,
         options.limit,
         n=options.n or 0,
-        min_freq=options.min_freq,
+        min_freq=floor,
         all_words=options.all_words,
     )
+
+
+def _safe_floor(session: Session, rows: pa.Table, options: Keyness, most: int) -> int:
+    """A floor up to `most` below which nothing can reach the last of the rows.
+
+    A phrase scores best if the other side lacks it.
+    """
+    if len(rows) < options.limit:
+        return options.min_freq
+    statistic = measures.statistic(options.measure)
+    found = session.execute(
+        f"with last_row as (select left_freq, total, {statistic} as score from weakest) "
+        "select max(freq) from (select *, freq as doc_freq, freq as right_freq "
+        f"from last_row, range($most) as freqs (freq)) where freq > 0 and {statistic} < score",
+        weakest=rows[-1:],
+        most=most,
+    )
+    return max(options.min_freq, (found[0][0].as_py() or 0) + 1)
+
+
+def _shown(session: Session, rows: pa.Table, options: Keyness, has_sides: bool) -> pa.Table:
     if has_sides and not rows:
         _log.warning(
             "Nothing that occurs %d times or more is commoner there. Try a lower --min-freq.",
@@ -94,8 +125,10 @@ def _best(session: Session, tables: str, options: Keyness, has_sides: bool) -> p
     return rows.drop_columns("ids")
 
 
-def _divide(session: Session, where: str | None, against: str | None, since: Since | None) -> bool:
-    """Fill the temporary table `divided`, and say whether both sides have text."""
+def _divide(
+    session: Session, where: str | None, against: str | None, since: Since | None
+) -> tuple[int, int]:
+    """Fill the temporary table `divided`, and give the words on its two sides."""
     if against is None and since is not None:
         against = where
     if against is not None and not against.strip():
@@ -107,7 +140,7 @@ def _divide(session: Session, where: str | None, against: str | None, since: Sin
         _log.warning("Nothing to compare: no document with any text was chosen.")
     elif not sizes["against"]:
         _log.warning("Nothing to compare: no text is left to set those documents against.")
-    return all(sizes.values())
+    return sizes["focus"], sizes["against"]
 
 
 def _commit(session: Session, since: Since) -> int:

@@ -56,7 +56,7 @@ def kwic(session: Session, phrase: str, options: Concordance) -> pa.Table:
     elif options.sort == "document":
         hits = session.table("analysis/first_hits", limit=most)
     else:
-        hits = _by_context(session, options.sort, left, right)[:most]
+        hits = _by_context(session, options.sort, left, right, most)
     if "partner" not in hits.column_names:
         hits = hits.append_column("partner", hits["position"])
     cut = pa.concat_tables(
@@ -77,14 +77,14 @@ def kwic(session: Session, phrase: str, options: Concordance) -> pa.Table:
 
 
 def _find(session: Session, phrase: str, options: Concordance) -> int:
-    """Fill `temp.hits`, and count them."""
+    """Fill `temp.hits` with all the hits that may be shown, and count all that there are."""
     within = matcher.chosen(session, options.where)
     if options.relation is not None:
         return sketches.find(session, phrase, options.relation, options.near, within)
     partners = None if options.near is None else phrases.word_ids(session, options.near, "--near")
     (pattern,) = patterns.read(session, [phrase])
-    matcher.find(session, [pattern], within)
-    total = matcher.count(session)
+    is_first = options.sort == "document" and options.sample is None and partners is None
+    total = matcher.find_first(session, pattern, within, options.limit * is_first)
     if not total:
         matcher.explain(session, pattern, within)
     elif partners is not None:
@@ -99,8 +99,10 @@ def _find(session: Session, phrase: str, options: Concordance) -> int:
     return total
 
 
-def _by_context(session: Session, side: str, left: int, right: int) -> pa.Table:
-    """All the hits, in the order of the words on one side, the nearest first."""
+def _by_context(session: Session, side: str, left: int, right: int, most: int | None) -> pa.Table:
+    """The first hits in the order of the words on one side, the nearest first."""
+    if most:
+        session.run("analysis/leading_hits", side=side, limit=most)
     # A context that is not shown still sorts by its nearest word.
     reach = {"left": max(left, 1) * (side == "left"), "right": max(right, 1) * (side != "left")}
     hits = session.table("analysis/sort_contexts", side=side, **reach)
@@ -110,7 +112,7 @@ def _by_context(session: Session, side: str, left: int, right: int) -> pa.Table:
     sizes = pc.list_value_length(hits["context"]).to_numpy()
     grid = np.zeros((len(hits), sizes.max(initial=1)), np.int32)
     grid[np.arange(grid.shape[1]) < sizes[:, None]] = ranks
-    return hits.drop_columns("context").take(np.lexsort(grid.T[::-1]))
+    return hits.drop_columns("context").take(np.lexsort(grid.T[::-1])[:most])
 
 
 def _field(session: Session, name: str, hits: pa.Table) -> pa.ChunkedArray:

@@ -1,14 +1,15 @@
 """Where patterns occur. Everything that looks in the text asks here, and so `_collodb.hits`.
 
-Hits are left in `temp.hits(pattern, doc, sentence, place, size, position, n)`. `pattern` is a place
-in the list that was asked for. A hit is `size` entries of its sentence's `words` from `place`, or
-without punctuation `n` words from `position`. Both count from 1.
+Hits are left in `temp.hits(pattern, doc, sentence, position, n)`. `pattern` is a place in the list
+that was asked for. A hit is `n` words from `position`, counted from 1 and without punctuation.
 `_collodb.contexts('temp.hits', left, right)` adds their words, forms and tags.
 """
 
 import logging
+import math
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import TypeAlias
 
 import pyarrow as pa
@@ -17,12 +18,16 @@ from collodb.errors import UsageError
 from collodb.query import attributes, conditions, cql, patterns
 from collodb.query.patterns import Pattern
 from collodb.storage.session import Session
+from collodb.storage.settings import MAX_N, Settings
 
 EVERYWHERE = "_collodb.documents"
 """In place of the name of a relation with the `doc`s to look in."""
 
 MAX_WORK = 200_000_000
 """The most tokens that wildcards or CQL may have to try."""
+
+FREQUENT = 2000
+"""From this many tokens to try, it pays to look up the number of hits and seek only the first."""
 
 Ids: TypeAlias = Sequence[Sequence[int]] | pa.Array | pa.ChunkedArray
 
@@ -40,9 +45,23 @@ def chosen(session: Session, where: str | None) -> str:
 def find(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) -> None:
     """Fill `temp.hits` with the hits of patterns that the user typed."""
     _load_bounded(session, sought, within)
-    _match(session, within)
-    if _is_branched(sought):
-        session.run("query/one_hit_each", count=len(sought))
+    _match(session, within, sought)
+
+
+def find_first(session: Session, pattern: Pattern, within: str, most: int) -> int:
+    """Count the hits, and fill `temp.hits` with the first `most` by `doc_id` at least; 0 for all."""
+    _load_bounded(session, [pattern], within)
+    if total := most and not _is_branched([pattern]) and _counted(session, within):
+        documents = session.execute(f"select count(*) from {within}")[0][0].as_py()
+        size = 2 + 4 * most * documents // total
+        while size < documents / 2:
+            session.run("query/first_documents", within=within, size=size)
+            _match(session, "temp.first_documents")
+            if count(session) >= most:
+                return total
+            size *= 8
+    _match(session, within, [pattern])
+    return count(session)
 
 
 def find_ids(session: Session, phrases: Ids, within: str = EVERYWHERE) -> None:
@@ -142,12 +161,44 @@ def _is_branched(sought: Sequence[Pattern]) -> bool:
     return any(len(p.query.branches if p.query else p.readings) > 1 for p in sought)
 
 
-def _match(session: Session, within: str) -> None:
+def _counted(session: Session, within: str) -> int:
+    """The hits of the one loaded pattern if it is frequent and the counts can tell, or else 0."""
+    slots = session.rows("query/plain_slots")
+    n, choices = len(slots), [slot["ids"] for slot in slots]
+    if not slots or any(s["weight"] < FREQUENT or not s["is_plain"] or s["size"] != n for s in slots):
+        return 0
+    if n == 1 and within == EVERYWHERE:
+        return int(slots[0]["weight"])
+    if n == 1:
+        rows = session.execute(
+            "select sum(freq)::bigint from _collodb.frequencies('temp.slots', 'temp.tests', $within)",
+            within=within,
+        )
+    elif (
+        within == EVERYWHERE
+        and n <= Settings.load(session).max_n
+        and math.prod(map(len, choices)) <= FREQUENT
+    ):
+        keys = [(n, *ids, *[0] * (MAX_N - n)) for ids in product(*choices)]
+        columns = [pa.array(column, pa.int32()) for column in zip(*keys, strict=True)]
+        rows = session.execute(
+            "with keys as materialized (from wanted) "
+            "select sum(freq)::bigint from _collodb.counts_of(keys, 1)",
+            wanted=pa.table(columns, ["n", "w1", "w2", "w3", "w4", "w5"]),
+        )
+    else:
+        return 0
+    return int(rows[0][0].as_py() or 0)
+
+
+def _match(session: Session, within: str, sought: Sequence[Pattern] = ()) -> None:
     session.execute(
         "create or replace temp table hits as "
         "from _collodb.hits('temp.slots', 'temp.tests', $within)",
         within=within,
     )
+    if _is_branched(sought):
+        session.run("query/one_hit_each", count=len(sought))
 
 
 def _commonest(session: Session, phrases: Ids, attribute: str) -> list[list[str]]:

@@ -69,8 +69,10 @@ tables as (
     )
 )
 
-select * replace (
-    dice(freq, node_freq, right_freq, total) as dice,
-    log_dice(freq, node_freq, right_freq, total) as log_dice
-)
+select
+    * exclude (node_freq) replace (
+        dice(freq, node_freq, right_freq, total) as dice,
+        log_dice(freq, node_freq, right_freq, total) as log_dice
+    ),
+    node_freq
 from measured(tables);

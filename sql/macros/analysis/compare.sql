@@ -14,48 +14,84 @@ sizes as materialized (
     from sides
 ),
 
+read_docs as materialized (
+    select doc, side from sides where side != (select largest from sizes)
+),
+
+word_sides as materialized (
+    select
+        word as w1,
+        sum(if(side = 1, freq, 0))::bigint as in_focus,
+        sum(if(side = 2, freq, 0))::bigint as in_against,
+        sum(freq)::bigint as in_any,
+        sum((side = 1)::integer)::bigint as docs_in_focus,
+        count(*) as docs_in_any
+    from _collodb.postings_runs
+    join read_docs using (doc)
+    group by word
+),
+
+-- A phrase is no commoner in the focus than any of its words.
+focus_words as materialized (
+    select id
+    from _collodb.words
+    left join word_sides on w1 = id
+    cross join sizes
+    where id = 0 or if(largest = 1, freq - coalesce(in_any, 0), in_focus) >= min_freq
+),
+
+-- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the larger.
+focus_counts as (
+    from _collodb.counts(min_freq)
+    where size != 1 and size in (0, n)
+        and coalesce(w1 in (from focus_words) and w2 in (from focus_words), false)
+        and coalesce(w3 in (from focus_words), false)
+),
+
 candidates as materialized (
     select ngram, n, w1, w2, w3, w4, w5, freq, doc_freq
-    from _collodb.phrases(min_freq, all_words)
-    where size in (0, n)
+    from _collodb.phrases_of(focus_counts, min_freq, all_words, false)
     union all
     select word, 1, id, 0, 0, 0, 0, freq, doc_freq
     from _collodb.lexicon(min_freq)
     where size <= 1 and id > 0 and (all_words or not (is_stop or is_number))
 ),
 
-scanned as (
-    select
-        doc, side, unnest(words) as w1, unnest(words[2:]) as w2, unnest(words[3:]) as w3,
-        unnest(words[4:]) as w4, unnest(words[5:]) as w5
-    from _collodb.sentences
-    join sides using (doc)
-    where side != (select largest from sizes)
-),
-
 runs as (
     select
-        doc, side, n, w1,
-        case when n > 1 then w2 else 0 end as w2,
-        case when n > 2 then w3 else 0 end as w3,
-        case when n > 3 then w4 else 0 end as w4,
-        case when n > 4 then w5 else 0 end as w5
-    from scanned, (select distinct n from candidates)
-    -- A bare `in` is a join whose sides DuckDB may swap, and it would then hash the whole corpus.
-    where coalesce(w1 in (select distinct w1 from candidates), false)
+        doc, side, n, w1, w2,
+        if(n > 2, words[nth + 2], 0) as w3,
+        if(n > 3, words[nth + 3], 0) as w4,
+        if(n > 4, words[nth + 4], 0) as w5
+    from (
+        select *, unnest((select list(distinct n) from candidates where n > 1)) as n
+        from (
+            select
+                doc, side, words, unnest(words) as w1, unnest(words[2:]) as w2,
+                generate_subscripts(words, 1) as nth
+            from _collodb.sentences
+            join read_docs using (doc)
+            where size != 1
+        )
+        where coalesce(
+            w1 * 4294967296 + w2 in (select w1 * 4294967296 + w2 from candidates where n > 1), false
+        )
+    )
 ),
 
 seen as (
     select
         n, w1, w2, w3, w4, w5,
-        count(*) filter (side = 1) as in_focus,
-        count(*) filter (side = 2) as in_against,
+        sum((side = 1)::integer)::bigint as in_focus,
+        sum((side = 2)::integer)::bigint as in_against,
         count(*) as in_any,
         count(distinct doc) filter (side = 1) as docs_in_focus,
         count(distinct doc) as docs_in_any
     from runs
     semi join candidates using (n, w1, w2, w3, w4, w5)
     group by n, w1, w2, w3, w4, w5
+    union all by name
+    select 1 as n, 0 as w2, 0 as w3, 0 as w4, 0 as w5, * from word_sides
 ),
 
 counted as (

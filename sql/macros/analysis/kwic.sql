@@ -19,7 +19,7 @@ sentence_texts as (
 select
     doc_id,
     sentence + 1 as sentence,
-    position,
+    position::bigint as position,
     array_to_string(spelling[:lead], ' ') as "left",
     array_to_string(spelling[lead + 1:lead + n], ' ') as node,
     array_to_string(spelling[lead + n + 1:], ' ') as "right",

@@ -1,7 +1,8 @@
--- One row an n-gram that occurs `min_freq` times or more, with its words and its 2×2 table.
+-- The rows of a relation of `counts(min_freq)`, with their words and their 2×2 tables. `left_freq`
+-- is dear, and is right only if `has_margins`.
 -- Unless `all_words`, those that are blocked are left out, and those with a bare number or mostly
 -- a stop word at either end, if they are not allowed.
-create or replace macro _collodb.phrases(min_freq, all_words) as table
+create or replace macro _collodb.phrases_of(relation, min_freq, all_words, has_margins) as table
 with listed as materialized (
     from _collodb.decided
 ),
@@ -25,7 +26,7 @@ known as materialized (
 
 grams as (
     select *, case n when 2 then w2 when 3 then w3 when 4 then w4 else w5 end as last_id
-    from _collodb.counts(min_freq)
+    from query_table(relation)
 ),
 
 ended as (
@@ -59,7 +60,15 @@ left join (from known, (values (3), (4), (5)) as t (n)) as b on b.n = ended.n an
 left join (from known, (values (4), (5)) as t (n)) as c on c.n = ended.n and c.id = ended.w3
 left join (from known, (values (5)) as t (n)) as d on d.n = ended.n and d.id = ended.w4
 left join (
-    from _collodb.prefixes(min_freq) where w1 in (select id from known where may_end)
+    from _collodb.prefixes(min_freq) where has_margins and w1 in (select id from known where may_end)
 ) as prefixes
     on prefixes.n = ended.n and prefixes.w1 = ended.w1 and prefixes.w2 = ended.w2
     and prefixes.w3 = if(ended.n > 3, ended.w3, 0) and prefixes.w4 = if(ended.n > 4, ended.w4, 0);
+
+-- One row an n-gram that occurs `min_freq` times or more, as above.
+create or replace macro _collodb.phrases(min_freq, all_words) as table
+with all_counts as (
+    from _collodb.counts(min_freq)
+)
+
+from _collodb.phrases_of(all_counts, min_freq, all_words, true);

@@ -1,5 +1,5 @@
--- The matcher. One row a run that fits a pattern: `size` entries from `place` in a sentence's
--- `words`, or, not counting punctuation, `n` words from `position`. Both count from 1.
+-- The matcher. One row a run that fits a pattern: `n` words from `position` in a sentence, counted
+-- from 1 and without punctuation.
 --   slots(pattern, size, slot, test, has_gaps): a slot that is left out takes any word, and
 --     punctuation too if `has_gaps`.
 --   tests(test, word, form, lemma, tag): the tokens that pass, as ids. Null takes any form,
@@ -17,7 +17,8 @@ planned as materialized (
 -- `key` packs the word and its neighbour into one number.
 anchors as materialized (
     select distinct
-        pattern, size, slot, has_gaps, needed, word, neighbour, word * 4294967296 + neighbour as key
+        pattern, size, slot as anchor, has_gaps, word, neighbour,
+        word * 4294967296 + neighbour as key
     from planned join passing using (test)
     where is_anchor
 ),
@@ -38,81 +39,91 @@ candidate_docs as (
     where doc >= 0
 ),
 
-holding as (
+-- A short list of words is searched sooner than each token is hashed.
+sought as (
     select
-        doc, sentence, words, forms, lemmas, tags, back, ahead, sides,
-        -- As a filter, this test would run before the one on documents.
-        case when few is null or len(list_filter(few, lambda id: list_contains(words, id))) > 0 then
-            list_filter(range(1, len(words)), lambda nth: words[nth] > 0)
-        end as places
-    from _collodb.sentences, (
-        select
-            max(slot) - 1 as back,
-            max(size - slot) as ahead,
-            list(distinct sign(neighbour)) as sides,
-            case when count(distinct word) <= 8 then list(distinct word) end as few
-        from anchors
-    )
+        range(1 - max(anchor), max(size - anchor) + 1) as steps,
+        list(distinct sign(neighbour)) as sides,
+        if(count(distinct word) <= 8, list(distinct word), null) as few,
+        if(count(distinct neighbour) <= 8, list(distinct abs(neighbour)), [0]) as beside,
+        exists (from passing where coalesce(form, lemma, tag) is not null) as is_analysed
+    from anchors
+),
+
+-- As a filter, the test on words would run before the one on documents. The few rows that pass
+-- are materialized because that packs them into full vectors.
+holding as materialized (
+    select
+        doc, sentence, words, forms, lemmas, tags,
+        unnest(case
+            when few is not null and len(list_filter(few, lambda id: id in words)) = 0 then null
+            when len(list_filter(beside, lambda id: id in words)) > 0 then sides
+        end) as side
+    from _collodb.sentences, sought
     where doc in (from candidate_docs)
 ),
 
--- A join may copy a sentence for each of its tokens, so only short slices enter one. A bare `in`
--- would be such a join.
-anchored as (
-    select *, words[place] as word, unnest(sides) as side
-    from (
-        select *, unnest(places) as place, generate_subscripts(places, 1) as position from holding
-    )
-    where coalesce(words[place] in (select word from anchors), false)
-),
-
-sliced as (
-    select
-        doc, sentence, place, position, word,
-        side * words[place + side] as neighbour,
-        greatest(place - back, 1) as origin,
-        _collodb.stretch(words, origin, place + ahead) as near_words,
-        _collodb.stretch(forms, origin, place + ahead) as near_forms,
-        _collodb.stretch(lemmas, origin, place + ahead) as near_lemmas,
-        _collodb.stretch(tags, origin, place + ahead) as near_tags
-    from anchored
-    where words[place + side] > 0
-        and coalesce(
-            word * 4294967296 + side * words[place + side] in (select key from anchors), false
-        )
-),
-
-candidates as (
+-- A word's place among the punctuation is dear, and matters only if more than its id is read.
+placed as (
     select
         *,
-        place - slot + 1 - origin as shift,
-        if(needed < size or has_gaps,
-            len(list_filter(near_words[shift + 1:shift + size], lambda id: id = 0)), 0) as gaps,
-        if(has_gaps, len(list_filter(near_words[shift + 1:shift + slot], lambda id: id = 0)), 0)
-            as gaps_before
-    from sliced join anchors using (word, neighbour)
-    where shift >= 0 and near_words[shift + 1] > 0 and near_words[shift + size] > 0
-        and (has_gaps or gaps = 0)
+        list_filter(words, lambda id: id > 0) as bare,
+        list_filter(
+            range(1, if(len(steps) > 1 or is_analysed, len(words), 0)), lambda nth: words[nth] > 0
+        ) as places
+    from holding, sought
 ),
 
-tried as (
+anchored as (
     select
-        pattern, doc, sentence, test, planned.size, planned.needed,
-        origin + shift as start,
-        position - candidates.slot + 1 + gaps_before as position,
-        planned.size - gaps as n,
-        near_words[shift + planned.slot] as word,
-        coalesce(near_forms[shift + planned.slot], 0) as own_form,
-        coalesce(near_lemmas[shift + planned.slot], 0) as own_lemma,
-        coalesce(near_tags[shift + planned.slot], 0) as own_tag
-    from candidates join planned using (pattern)
+        *,
+        bare[position] as anchor_word,
+        places[position] as place,
+        if(side = 0, 0, side * nullif(words[place + side], 0)) as neighbour
+    from (
+        select
+            *,
+            unnest(list_filter(range(1, len(bare) + 1), lambda nth:
+                few is null or bare[nth] in few)) as position
+        from placed
+    )
+),
+
+-- A join may copy a sentence for each of its tokens, so no list enters one. A bare `in` would be
+-- such a join.
+around as (
+    select
+        doc, sentence, position, key, step,
+        if(step = 0, anchor_word, words[greatest(place + step, 0)]) as word,
+        coalesce(forms[place + step], 0) as own_form,
+        coalesce(lemmas[place + step], 0) as own_lemma,
+        coalesce(tags[place + step], 0) as own_tag
+    from (
+        select *, unnest(steps) as step
+        from (select *, anchor_word * 4294967296 + neighbour as key from anchored)
+        where coalesce(key in (select key from anchors), false)
+    )
+),
+
+-- One row a token that fits its slot.
+fitting as (
+    select pattern, size, doc, sentence, position, step, around.word
+    from around
+    join (select key, pattern, size, anchor, has_gaps from anchors) using (key)
+    left join (select pattern as own, slot, test from planned) as tested
+        on own = pattern and slot = anchor + step
+    left join passing on passing.test = tested.test and passing.word = around.word
+    where anchor + step between 1 and size
+        and (around.word > 0 or around.word = 0 and has_gaps and anchor + step not in (1, size))
+        and (tested.test is null or passing.test is not null)
+        and coalesce(form = own_form, true) and coalesce(lemma = own_lemma, true)
+        and coalesce(tag = own_tag, true)
 )
 
 select
-    pattern, doc, sentence, start::integer as place, size::integer as size,
-    position::integer as position, n::integer as n
-from tried join passing using (test, word)
-where coalesce(form = own_form, true) and coalesce(lemma = own_lemma, true)
-    and coalesce(tag = own_tag, true)
-group by pattern, doc, sentence, start, size, position, n, needed
-having count(*) = needed;
+    pattern, doc, sentence,
+    (position - sum((word > 0 and step < 0)::integer))::integer as position,
+    sum(sign(word))::integer as n
+from fitting
+group by pattern, doc, sentence, fitting.position, size
+having count(*) = size;

@@ -1,4 +1,4 @@
--- The matcher's slots, each with how many its pattern has. The rarest is the anchor, sought first.
+-- The matcher's slots. The rarest is the anchor, sought first.
 create or replace macro _collodb.plan(slots, tests) as table
 with weights as (
     select
@@ -12,7 +12,6 @@ with weights as (
 
 select
     pattern, size, slot, test, has_gaps,
-    count(*) over own as needed,
     row_number() over own = 1 as is_anchor,
     -- The one word that must follow, or (negated) come before. Many patterns may share an anchor.
     coalesce(
@@ -27,6 +26,5 @@ window
         partition by pattern
         -- Punctuation has no postings, and no hit starts or ends with it.
         order by weight is not null, takes_gaps and slot not in (1, size), weight, slot
-        rows between unbounded preceding and unbounded following
     ),
     next as (partition by pattern order by slot);
