@@ -7,13 +7,16 @@ from datetime import UTC, date, datetime
 import pyarrow as pa
 
 from collodb.analysis import measures, shortlist
-from collodb.analysis.ranking import RARITY, require_length
+from collodb.analysis.ranking import require_length
 from collodb.errors import UsageError
 from collodb.query import conditions, phrases
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 
 Since = int | str | date
+
+RARITY = 1000
+"""The Kth best row seldom occurs less than once in K times this many words of the focus."""
 
 _log = logging.getLogger(__name__)
 _KEPT = "ngram n freq against_freq per_million against_per_million log_ratio ids"
@@ -47,7 +50,7 @@ def compare(
     if options.measure in measures.BOUNDED and options.limit and focus and other:
         # A high floor reads far less. If that was too high, its last row shows one that is not.
         guess = focus // (options.limit * RARITY)
-        if guess > 4 * floor:
+        if guess > 2 * floor:
             rows = _ranked(session, tables, options, guess)
             floor = _safe_floor(session, rows, options, guess)
             if floor == guess:

@@ -90,8 +90,8 @@ seen as (
     from runs
     semi join candidates using (n, w1, w2, w3, w4, w5)
     group by n, w1, w2, w3, w4, w5
-    union all by name
-    select 1 as n, 0 as w2, 0 as w3, 0 as w4, 0 as w5, * from word_sides
+    union all
+    select 1, w1, 0, 0, 0, 0, * exclude (w1) from word_sides
 ),
 
 counted as (
