@@ -49,7 +49,7 @@ def find(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) 
 
 
 def find_first(session: Session, pattern: Pattern, within: str, most: int) -> int:
-    """Count the hits, and fill `temp.hits` with the first `most` by `doc_id` at least; 0 for all."""
+    """Count the hits. `temp.hits` gets at least the first `most` by `doc_id`, or all if 0."""
     _load_bounded(session, [pattern], within)
     if total := most and not _is_branched([pattern]) and _counted(session, within):
         documents = session.execute(f"select count(*) from {within}")[0][0].as_py()
@@ -165,13 +165,17 @@ def _counted(session: Session, within: str) -> int:
     """The hits of the one loaded pattern if it is frequent and the counts can tell, or else 0."""
     slots = session.rows("query/plain_slots")
     n, choices = len(slots), [slot["ids"] for slot in slots]
-    if not slots or any(s["weight"] < FREQUENT or not s["is_plain"] or s["size"] != n for s in slots):
+    if not slots or any(
+        s["weight"] < FREQUENT or not s["is_plain"] or s["size"] != n for s in slots
+    ):
         return 0
     if n == 1 and within == EVERYWHERE:
         return int(slots[0]["weight"])
     if n == 1:
         rows = session.execute(
-            "select sum(freq)::bigint from _collodb.frequencies('temp.slots', 'temp.tests', $within)",
+            "select sum(freq)::bigint from _collodb.postings_runs where word in (from wanted) "
+            "and doc in (select doc from query_table($within))",
+            wanted=pa.table({"word": pa.array(choices[0], pa.int32())}),
             within=within,
         )
     elif (

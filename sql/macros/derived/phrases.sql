@@ -1,5 +1,5 @@
--- The rows of a relation of `counts(min_freq)`, with their words and their 2×2 tables. `left_freq`
--- is dear, and is right only if `has_margins`.
+-- The rows of a relation of `counts(min_freq)`, with their words and their 2×2 tables. Past two
+-- words `left_freq` is dear, and is right only if `has_margins`.
 -- Unless `all_words`, those that are blocked are left out, and those with a bare number or mostly
 -- a stop word at either end, if they are not allowed.
 create or replace macro _collodb.phrases_of(relation, min_freq, all_words, has_margins) as table
