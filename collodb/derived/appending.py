@@ -28,13 +28,17 @@ class Appender:
         if size >= 256 << 20:
             self.flush()
         elif groups >= self.threads and size >= 16 << 20:
-            self.flush(groups // self.threads * self.threads * ROW_GROUP)
+            self._write(groups // self.threads * self.threads * ROW_GROUP)
 
-    def flush(self, count: int | None = None) -> None:
-        if not self.parts:
-            return
+    def flush(self, *others: "Appender") -> None:
+        """Write what is held, and after it what some others of the same table hold."""
+        for other in others:
+            self.parts += other.parts
+        if self.parts:
+            self._write(sum(map(len, self.parts)))
+
+    def _write(self, count: int) -> None:
         rows = pa.concat_tables(self.parts)
-        count = len(rows) if count is None else count
         self.parts = [rows.slice(count)] if count < len(rows) else []
         self._held, self._size = len(rows) - count, sum(part.nbytes for part in self.parts)
         if count:

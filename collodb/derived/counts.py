@@ -27,7 +27,7 @@ class Counts(Derived):
         shares = [workers.submit(counting.share_out, block, firsts) for block in change.blocks]
         table, run = tiers.destination(session, change.is_last), POSTINGS.next_run(session)
         tasks = (
-            workers.submit(_count, nth, change.max_n, change.sign, table, *shares)
+            workers.submit(_count, nth, change.max_n, change.sign, *shares)
             for nth in range(len(firsts))
         )
         grams, words = tiers.Writer(session, table, workers.writers), []
@@ -49,15 +49,13 @@ class Counts(Derived):
         return session.table("derived/count_fingerprints")
 
 
-def _count(
-    nth: int, max_n: int, sign: int, table: str, *blocks: counting.Shares
-) -> Sequence[object]:
+def _count(nth: int, max_n: int, sign: int, *blocks: counting.Shares) -> Sequence[object]:
     """A range's postings, its words' counts, and the bands of its n-grams for each n."""
     postings, counts = counting.count(blocks, nth, max_n)
     if sign < 0:
         postings = postings.slice(0, 0)
         counts = [own._replace(freq=-own.freq, doc_freq=-own.doc_freq) for own in counts]
-    return [postings, [counts[0].arrow()], *(tiers.banded(own, table) for own in counts[1:])]
+    return [postings, [counts[0].arrow()], *map(tiers.banded, counts[1:])]
 
 
 COUNTS = Counts()

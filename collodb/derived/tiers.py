@@ -36,24 +36,24 @@ class Writer:
 
     def __init__(self, session: Session, table: str, threads: int) -> None:
         self.session, self.table, self.threads = session, table, threads
-        self.appenders: dict[tuple[int, int], Appender] = {}
+        self.appenders: dict[int, list[Appender]] = {}
 
     def add(self, n: int, bands: list[pa.Table]) -> None:
-        for band, rows in enumerate(bands):
-            if (n, band) not in self.appenders:
-                self.appenders[n, band] = Appender(self.session, self.table, self.threads, n=n)
-            self.appenders[n, band].add(rows)
+        if n not in self.appenders:
+            self.appenders[n] = [
+                Appender(self.session, self.table, self.threads, n=n) for _ in bands
+            ]
+        for appender, rows in zip(self.appenders[n], bands, strict=True):
+            appender.add(rows)
 
     def flush(self) -> None:
-        for key in sorted(self.appenders):
-            self.appenders[key].flush()
+        for first, *others in self.appenders.values():
+            first.flush(*others)
 
 
-def banded(counts: Counts, table: str) -> list[pa.Table]:
-    """The rows for a `Writer` of that table."""
-    if table != "base":
-        return [counts.arrow()]
-    freq, edges = counts.freq, pairwise([1, *BANDS, 2**31 - 1])
+def banded(counts: Counts) -> list[pa.Table]:
+    """The rows for a `Writer`. Apart, the rare ones need no bits for their counts."""
+    freq, edges = np.abs(counts.freq), pairwise([0, *BANDS, 2**31 - 1])
     return [counts.pick(np.flatnonzero((freq >= a) & (freq < b))).arrow() for a, b in edges]
 
 
@@ -111,12 +111,12 @@ def _slices(session: Session, first: int) -> Iterator[dict[str, int]]:
 def _take(session: Session, workers: Workers, first: int, bounds: dict[str, int]) -> Task:
     rows = session.table("derived/tier_rows", run=first, **bounds)
     session.run("derived/tier_delete", run=first, **bounds)
-    return workers.submit(_merged, rows, bounds["n"], "recent" if first else "base")
+    return workers.submit(_merged, rows, bounds["n"], not first)
 
 
-def _merged(rows: pa.Table, n: int, table: str) -> list[pa.Table]:
+def _merged(rows: pa.Table, n: int, is_for_base: bool) -> list[pa.Table]:
     words = [rows[f"w{i + 1}"].to_numpy() for i in range(n)]
     total = combine(Counts(words, rows["freq"].to_numpy(), rows["doc_freq"].to_numpy()))
-    if table == "recent":
-        total = total._replace(words=[*total.words, *[np.zeros_like(total.words[0])] * (5 - n)])
-    return banded(total, table)
+    if is_for_base:
+        return banded(total)
+    return [total._replace(words=[*total.words, *[np.zeros_like(total.freq)] * (5 - n)]).arrow()]
