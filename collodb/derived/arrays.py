@@ -43,7 +43,7 @@ def sort_rows(columns: Sequence[Ints]) -> tuple[Ints, Flags]:
         order = keys.argsort(kind="stable")
         return order, changes(keys.take(order))
     # Sorting values is several times as quick as finding their order, so each carries its place.
-    _append(keys, np.arange(len(keys), dtype=keys.dtype), spare)
+    _append(keys, np.arange(len(keys), dtype=np.uint32), spare)
     keys.sort()
     order = np.empty(len(keys), np.intp)
     np.bitwise_and(keys, (1 << spare) - 1, out=order, casting="unsafe")

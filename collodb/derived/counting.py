@@ -66,34 +66,25 @@ def share_out(block: Block, firsts: Ints) -> Shares:
 
 def count(blocks: Sequence[Shares], nth: int, max_n: int) -> tuple[pa.Table, list[Counts]]:
     """The postings of a range's words, and for each n the counts of the n-grams that they begin."""
-    pieces = [_piece(shares, nth, max_n) for shares in blocks]
-    sizes, *columns = map(np.concatenate, zip(*pieces, strict=True))
+    # One word may have millions of tokens, so each step frees its arrays before the next.
+    pieces = zip(*(_piece(shares, nth, max_n) for shares in blocks), strict=True)
+    sizes, *columns = map(np.concatenate, pieces)
+    del pieces
     docs = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    low = columns[0].min(initial=2**31 - 1)
-    rows, is_new = arrays.sort_rows([columns[0] - low])
-    counts: list[Counts] = []
-    for n in range(1, max_n + 1):
-        if n > 1:
-            # The rank of an n-gram stands for all its words in the key of the next longer.
-            ranks, last = is_new.cumsum(dtype=np.int32), columns[n - 1].take(rows)
-            going_on = np.flatnonzero(last != 0)
-            order, is_new = arrays.sort_rows([ranks.take(going_on), last.take(going_on)])
-            rows = rows.take(going_on.take(order))
-        held_by = docs.take(rows)
-        pairs = np.flatnonzero(is_new | arrays.changes(held_by))  # of an n-gram and a document
-        firsts = np.flatnonzero(is_new.take(pairs))
-        starts = pairs.take(firsts)
-        examples = rows.take(starts)
-        words = [column.take(examples) for column in columns[:n]]
-        counts.append(
-            Counts(words, arrays.gaps(starts, len(rows)), arrays.gaps(firsts, len(pairs)))
-        )
-        if n == 1:
-            postings = {
-                "word": np.repeat(words[0], counts[0].doc_freq),
-                "doc": np.concatenate([shares.docs for shares in blocks]).take(held_by.take(pairs)),
-                "freq": arrays.gaps(pairs, len(rows)),
-            }
+    rows, is_new = arrays.sort_rows([columns[0] - columns[0].min(initial=2**31 - 1)])
+    words, pairs = _counted(columns[:1], docs, rows, is_new)
+    postings = {
+        "word": np.repeat(words.words[0], words.doc_freq),
+        "doc": np.concatenate([s.docs for s in blocks]).take(docs.take(rows.take(pairs))),
+        "freq": arrays.gaps(pairs, len(rows)),
+    }
+    counts = [words]
+    for n in range(2, max_n + 1):
+        rows, keys = _extended(rows, is_new, columns[n - 1])
+        order, is_new = arrays.sort_rows(keys)
+        rows = rows.take(order)
+        del keys, order
+        counts.append(_counted(columns[:n], docs, rows, is_new)[0])
     return pa.table(postings), counts
 
 
@@ -104,6 +95,25 @@ def _piece(shares: Shares, nth: int, max_n: int) -> list[Ints]:
     positions = positions.astype(np.intp)
     ahead = (shares.words[min(i, len(shares.words) - 1) :] for i in range(max_n))
     return [docs, *(words.take(positions, mode="clip") for words in ahead)]
+
+
+def _extended(rows: Ints, is_new: arrays.Flags, following: Ints) -> tuple[Ints, list[Ints]]:
+    """The sorted rows that go on with a word, and their keys: the n-gram's rank, and that word."""
+    last = following.take(rows)
+    going_on = np.flatnonzero(last != 0)
+    return rows.take(going_on), [is_new.cumsum(dtype=np.int32).take(going_on), last.take(going_on)]
+
+
+def _counted(
+    columns: Sequence[Ints], docs: Ints, rows: Ints, is_new: arrays.Flags
+) -> tuple[Counts, Ints]:
+    """The counts of some sorted rows, and where each pair of an n-gram and a document starts."""
+    pairs = np.flatnonzero(is_new | arrays.changes(docs.take(rows)))
+    firsts = np.flatnonzero(is_new.take(pairs))
+    starts = pairs.take(firsts)
+    examples = rows.take(starts)
+    words = [column.take(examples) for column in columns]
+    return Counts(words, arrays.gaps(starts, len(rows)), arrays.gaps(firsts, len(pairs))), pairs
 
 
 def combine(counts: Counts) -> Counts:
