@@ -94,9 +94,11 @@ class Extracting(Base):
         texts = None if text is None else strings([text])
         with self._reading(where, stopwords, extra_stopwords) as session:
             if texts is not None:
-                return keyphrases.of_texts(session, texts, min_freq, rows, encoder)
-            named = strings(ids) if ids else None
-            return keyphrases.of_documents(session, named, min_freq, rows, encoder)
+                found = keyphrases.of_texts(session, texts, min_freq, rows, encoder)
+            else:
+                named = strings(ids) if ids else None
+                found = keyphrases.of_documents(session, named, min_freq, rows, encoder)
+        return found.drop_columns("concept")
 
     @operation("terms", "news.duckdb --block junk.txt")
     def phrases(

@@ -11,6 +11,8 @@ from collodb.terms.corpus import Corpus
 from collodb.text import languages
 
 _KEY = pa.schema(dict.fromkeys(("n", "w1", "w2", "w3", "w4", "w5"), pa.int32()))
+_SLIP = 200
+"""As in `_collodb.is_slip`."""
 Ids = tuple[int, ...]
 Roots = dict[str, set[int]]
 
@@ -31,9 +33,17 @@ def load_all(session: Session, floor: int, min_freq: int) -> None:
 
 
 def load_some(
-    session: Session, corpus: Corpus, concepts: Collection[str], floor: int, min_freq: int
+    session: Session,
+    corpus: Corpus,
+    concepts: Collection[str],
+    floor: int,
+    min_freq: int,
+    usual: int = 0,
 ) -> None:
-    """The same for some concepts. A concept is the roots of its words, run together."""
+    """The same for some concepts, of which each has a form seen `usual` times or more.
+
+    A concept is the roots of its words, run together.
+    """
     pieces = {c[i:j] for c in concepts for j in range(1, len(c) + 1) for i in range(j)}
     rules = {r for code in corpus.languages.values() for r in languages.language(code).plurals}
     plurals = {
@@ -55,7 +65,8 @@ def load_some(
     forms = [ids for concept in concepts for ids in _forms(concept, first, later, max_n)]
     keys = {ids for form in forms for ids in (form, form[:-1]) if len(ids) > 1}
     rows = [dict(zip(_KEY.names, (len(ids), *ids, 0, 0, 0), strict=False)) for ids in keys]
-    session.run("terms/load_grams", wanted=pa.Table.from_pylist(rows, _KEY), floor=floor)
+    wanted = pa.Table.from_pylist(rows, _KEY)
+    session.run("terms/load_grams", wanted=wanted, floor=floor, slips=usual // _SLIP)
     _load(session, "term_grams", concepts, min_freq)
 
 

@@ -23,6 +23,7 @@ _COLUMNS = pa.schema(
         "weight": pa.float64(),
         "written": pa.string(),
         "variants": pa.list_(pa.string()),
+        "concept": pa.string(),
     }
 )
 
@@ -34,7 +35,7 @@ def of_documents(
     limit: int | None,
     encoder: "Encoder | None" = None,
 ) -> pa.Table:
-    """The terms of the documents named, or of all."""
+    """The terms of the documents named, or of all. A `concept` is the same in each document."""
     session.execute(
         "create or replace temp table term_documents as select doc, doc_id from _collodb.documents"
         + ("" if ids is None else " semi join wanted using (doc_id)"),

@@ -21,12 +21,12 @@ MIN_FREQ, THRESHOLD = 3, 0.3
 """From what frequency and normalised PMI a term is joined, unless the user says otherwise."""
 COLUMNS = ("score", "freq", "doc_freq")
 """The measures that every ranking shows."""
-SPELLINGS = 15
+SPELLINGS = 9
 """How many of a term's occurrences are read for its spelling."""
 FEW = 2_000
 """Up to this many concepts are quicker to look up than all are to count."""
-RARE = 300_000
-"""The search for the best terms begins with the phrases that occur once in so many words."""
+RARE = 4_000
+"""The best terms are first sought among phrases seen once in so many words for each row wanted."""
 
 
 @dataclass(frozen=True)
@@ -109,18 +109,21 @@ def _best_frequent(
     A score is at most twice the `worth` of one of its forms, and a worth at most that form's count.
     So once `limit` terms score `least`, no other can pass them without a form worth half of that.
     """
-    floor, least = known.tokens // RARE, None
-    while options.limit and floor > 1:
+    if not options.limit:
+        return None
+    floor, least = known.tokens // (RARE * (options.limit + 5)), None
+    while floor > 1:
         concepts.load_vocabulary(session, floor)
         seeds = session.table("terms/seeds", floor=floor)
         worth = seeds["worth"].to_numpy()
         if least is None and len(worth) >= options.limit:
             least = 0.6 * worth[options.limit - 1]
         while least is not None and least >= 2 * floor:
-            sought = seeds["concept"].filter(2 * worth >= least).to_pylist()
+            sought = seeds.filter(2 * worth >= least)
             if len(sought) > FEW:
                 return None
-            concepts.load_some(session, known, sought, 1, min_freq)
+            usual = pc.min(sought["freq"]).as_py() or 0
+            concepts.load_some(session, known, sought["concept"].to_pylist(), 1, min_freq, usual)
             rows = _ranked(session, options, least)
             last = rows["score"][-1].as_py() if len(rows) == options.limit else least / 4
             if last >= least:
@@ -148,10 +151,13 @@ def _ranked(session: Session, options: Options, least: float) -> pa.Table:
     session.run(
         "terms/load_ranked", least=float(least), n=None if measure == "c_value" else options.n
     )
-    source = statements.text("terms/c_value") if measure == "c_value" else "from term_ranked"
+    source = {
+        "c_value": statements.text("terms/c_value"),
+        "doc_freq": "from term_ranked natural join _collodb.spread(term_concepts, term_forms)",
+    }.get(measure, "from term_ranked")
     shown = "" if measure in COLUMNS else f"{measures.statistic(measure)} as {measure},"
     rows = session.execute(
-        f"select term, n, freq, doc_freq, score, kind, {shown} variants, concept from ({source}) "
+        f"select term, n, freq, score, kind, {shown} variants, concept from ({source}) "
         "where ($n is null or n = $n) and ($kind is null or kind = $kind) "
         f"order by {measure} desc nulls last, term limit $limit",
         n=options.n,
@@ -166,6 +172,7 @@ def _ranked(session: Session, options: Options, least: float) -> pa.Table:
 
 def _described(session: Session, rows: pa.Table, with_examples: bool) -> pa.Table:
     listed, fetch = _numbered(rows), partial(texts.sentences, session)
+    rows = rows.add_column(3, "doc_freq", session.table("terms/spread", listed=listed)[0])
     found = session.table("terms/places", listed=listed, most=SPELLINGS)
     rows = spelling.with_written(session, rows.append_column("places", found["places"]), fetch)
     rows = rows.append_column("acronym", spelling.acronyms(found["glosses"], fetch))

@@ -9,6 +9,7 @@ with worded as (
         max(exp(last_nounness + head_as_noun) / (1 + 9 * odd)) as nounness
     from term_forms join usual using (language, term)
     group by concept, language, term
+    qualify not _collodb.is_slip(sum(freq), max(sum(freq)) over (partition by concept))
 )
 
 select

@@ -3,7 +3,7 @@ with grams as (
     from _collodb.counts($floor)
 )
 
-select concept, max(freq * quality) as worth
+select concept, max(freq * quality) as worth, max(freq) as freq
 from _collodb.term_forms(grams, term_vocabulary)
 group by concept
 order by worth desc;

@@ -27,10 +27,12 @@ grams as (
     from _collodb.counts(2)
 ),
 
+worded as (
+    from _collodb.keyphrase_forms(found, vocabulary, grams, (select floor from corpus))
+),
+
 signals as (
-    from _collodb.keyphrase_signals(
-        found, vocabulary, grams, (select documents from corpus), (select floor from corpus)
-    )
+    from _collodb.keyphrase_signals(worded, (select documents from corpus))
 )
 
 select doc_id, term, freq, weight, _collodb.variants(forms, term) as variants

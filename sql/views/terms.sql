@@ -23,7 +23,9 @@ seen as materialized (
     from _collodb.sightings(kept, forms)
 )
 
-select * exclude (concept) from _collodb.ranked_terms(kept, seen);
+select term, n, freq, doc_freq, score, kind, left_freq, right_freq, total, variants
+from _collodb.ranked_terms(kept, seen)
+left join _collodb.spread(kept, forms) using (concept);
 
 comment on view terms is 'One row a term of two or more words, with its other forms.';
 comment on column terms.term is 'The commonest form, without a leading elided function word.';

@@ -24,11 +24,15 @@ WORDS = """linked genitive romance_genitive further_words first_nounness last_no
 gerund participle"""
 TERM = [*WORDS.split(), "length", "familiarity", "commonness"]
 CONTEXT = ["left_freedom", "right_freedom", "link_freedom"]
-KEYPHRASE = [
+WORDING = [
     *WORDS.split(),
-    *"single repeats single_repeats lateness spread freedom rarity recurs".split(),
-    *"romance_single burstiness length familiarity".split(),
+    *"single romance_single burstiness last_length first_documents familiarity".split(),
 ]
+DOCUMENT = "repeats single_repeats lateness spread rarity recurs freedom attached".split()
+MARGINS = {"attached": -2.0, "buried": -1.5}
+"""Set by hand, and added to the fit. Likelihood does not see that a part crowds out other rows."""
+UNSHARED = "lateness spread rarity recurs burstiness first_documents familiarity".split()
+"""The terms of a passage show what a phrase looks like, but not which ones matter most."""
 TAGS = (
     "tagged_first tagged_last tagged_ending first_as_nominal last_as_nominal head_as_noun".split()
 )
@@ -36,6 +40,8 @@ PIPELINES = {"en": "en_core_web_sm", "fr": "fr_core_news_sm"}
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 LONGEST_TAGGED = 2_000_000
 """Bytes of a set that is still annotated."""
+PASSAGE = 350
+"""Words in each of the passages that the sets of terms are cut into."""
 POOL = 30
 RIDGE = 0.002
 
@@ -59,9 +65,11 @@ join best using (concept)
 order by whole.term
 """
 KEYPHRASE_SIGNALS = """
-with grams as (from _collodb.counts(2))
-select doc_id as doc, term, columns({})
-from _collodb.keyphrase_signals(term_mentions, term_vocabulary, grams, $documents, $floor)
+with grams as (from _collodb.counts(2)),
+worded as (from _collodb.keyphrase_forms(term_mentions, term_vocabulary, grams, $floor))
+select doc_id as doc, term, freq, columns({})
+from _collodb.keyphrase_signals(worded, $documents) as whole
+join (select * exclude (n, size) from worded) using (doc_id, term)
 where size < 1500 or freq > 1 or first_position < 400
 order by doc, term
 """
@@ -70,11 +78,14 @@ order by doc, term
 class Gold:
     """One gold set: each candidate's signals, and whether it is right."""
 
-    def __init__(self, args, folder, tagged=False):
-        self.args, self.folder, self.task = args, folder, folder.parent.name
+    def __init__(self, args, folder, tagged=False, cut=False):
+        self.args, self.folder, self.is_cut = args, folder, cut
+        self.task = "keyphrases" if cut else folder.parent.name
         self.name, self.language = folder.name, "fr" if folder.name.endswith("_fr") else "en"
-        self.stem = args.work / f"{self.name}{'-tagged' * tagged}"
+        self.stem = args.work / f"{self.name}{'-tagged' * tagged}{'-cut' * cut}"
         self.documents = args.scorer["rows"](folder / "docs.jsonl")
+        if cut:
+            self.documents = list(self._passages())
         self.index = collodb.Index(f"{self.stem}.duckdb")
         if not self.index.path.exists():
             texts = [{"id": row["id"], "text": row["text"]} for row in self.documents]
@@ -82,6 +93,24 @@ class Gold:
         self.rows = self.kept("signals", self._signals)
         self.is_right = np.array(self._judged())
         self.columns = {name: self.rows[name].to_numpy() for name in self.rows.column_names}
+        for name in UNSHARED if self.task == "keyphrases" else ():
+            self.columns[f"cut_{name}"] = self.columns[name] * cut
+
+    def _terms(self):
+        lines = (self.folder / "terms.txt").read_text("utf-8").splitlines()
+        return {tuple(self.args.scorer["words"](line)) for line in lines}
+
+    def _passages(self):
+        """A set of terms as one of keyphrases: each passage has the longest terms in it."""
+        terms, tokens = self._terms(), [w for row in self.documents for w in row["text"].split(" ")]
+        for start in range(0, len(tokens), PASSAGE):
+            text = " ".join(tokens[start : start + PASSAGE])
+            words, found, at = tuple(self.args.scorer["words"](text)), set(), 0
+            while at < len(words):
+                n = next((n for n in range(6, 0, -1) if words[at : at + n] in terms), 0)
+                found.add(" ".join(words[at : at + n]))
+                at += n or 1
+            yield {"id": str(start), "text": text, "keyphrases": found - {""}}
 
     def kept(self, name, compute):
         if not (path := Path(f"{self.stem}-{name}.parquet")).exists():
@@ -95,14 +124,13 @@ class Gold:
             known = corpus.load(session)
             (batch,) = passages.new(session, known, [row["text"] for row in self.documents])
             batch.load(session)
-            query = KEYPHRASE_SIGNALS.format(KEYPHRASE + TAGS)
+            query = KEYPHRASE_SIGNALS.format(list({*WORDING, *TAGS, *DOCUMENT, *MARGINS}))
             return session.execute(query, documents=known.documents, floor=known.count_floor)
 
     def _judged(self):
         words, terms = self.args.scorer["words"], self.rows["term"].to_pylist()
         if self.task == "terms":
-            lines = (self.folder / "terms.txt").read_text("utf-8").splitlines()
-            wanted = {tuple(words(line)) for line in lines}
+            wanted = self._terms()
             forms = zip(terms, self.rows["variants"].to_pylist(), strict=True)
             return [any(tuple(words(f)) in wanted for f in (term, *rest)) for term, rest in forms]
         stems = Stemmer.Stemmer("french" if self.language == "fr" else "porter").stemWords
@@ -180,7 +208,8 @@ def fit_logistic(sets, names, fixed=None):
 def fit_softmax(sets, names, fixed=None, pool=None):
     """Weights under which each document's right rows have the largest share of exp(value).
 
-    Each set counts alike. With a `pool`, only so many of the best under `fixed` compete.
+    Each set counts alike, and one that is cut a third as much.
+    With a `pool`, only so many of the best under `fixed` compete.
     """
     signals, offsets, targets, lists = [], [], [], []
     for nth, gold in enumerate(sets):
@@ -188,9 +217,10 @@ def fit_softmax(sets, names, fixed=None, pool=None):
         own = np.sort(gold.first(offset, pool or len(offset)))
         signals.append(gold.signals(names)[own])
         offsets.append(offset[own])
-        targets.append(gold.is_right[own] / gold.is_right[own].sum() / len(sets))
+        targets.append(gold.is_right[own] / gold.is_right[own].sum() / (3 if gold.is_cut else 1))
         lists.append(gold.columns["doc"][own] + 10**6 * nth)
     x, offset, y, lists = map(np.concatenate, (signals, offsets, targets, lists))
+    y /= y.sum()
     _, starts, lists = np.unique(lists, return_index=True, return_inverse=True)
     mass, weights = np.bincount(lists, y), np.zeros(len(names))
     for step in (0.3, 0.5, 0.7, 1, 1, 1, 1):
@@ -218,9 +248,12 @@ def term_values(gold, words, constant, context):
 
 
 def fit_keyphrases(plain, tagged, embedded):
-    weights = fit_softmax(plain, KEYPHRASE)
+    shared = WORDING + DOCUMENT
+    weights = fit_softmax(plain, shared + [f"cut_{name}" for name in UNSHARED])
+    weights = {name: weights[name] for name in shared}
     if tagged:
         weights |= fit_softmax(tagged, TAGS, weights, 60)
+    weights |= {name: weights.get(name, 0) + margin for name, margin in MARGINS.items()}
     closeness = fit_softmax(embedded, ["closeness"], weights, POOL) if embedded else {}
     return weights, closeness
 
@@ -276,12 +309,15 @@ def terms(args):
 
 def keyphrases(args):
     plain, tagged = load(args, "keyphrases")
+    cut = [Gold(args, f, cut=True) for f in sorted((args.shared / "data/terms").iterdir())]
     embedded = [gold for gold in plain if gold.language == "en" and args.embed]
+    first, _ = fit_keyphrases(plain + cut, [], [])
     for gold in embedded:
-        gold.add_closeness(fit_keyphrases(plain, [], [])[0])
+        gold.add_closeness(first)
     table = {}
     for gold in plain:
-        others = ([g for g in sets if g.name != gold.name] for sets in (plain, tagged, embedded))
+        every = (plain + cut, tagged, embedded)
+        others = ([g for g in sets if g.name != gold.name] for sets in every)
         weights, closeness = fit_keyphrases(*others)
         row = table[gold.name] = {"left out": gold.score(gold.value(weights))}
         if gold in embedded:
@@ -291,12 +327,14 @@ def keyphrases(args):
             if gold in embedded:
                 twin.add_closeness(weights, gold)
                 row["both"] = twin.score(embedded_values(twin, weights, closeness))
-    weights, closeness = fit_keyphrases(plain, tagged, embedded)
+    weights, closeness = fit_keyphrases(plain + cut, tagged, embedded)
     for gold in plain:
         table[gold.name]["in the fit"] = gold.score(gold.value(weights))
     report("keyphrases: F1@10", table)
     if args.write:
-        write("keyphrase_model", "weight", weights)
+        wording = {name: weights.pop(name) for name in WORDING + TAGS if name in weights}
+        write("wording_model", "wording", wording)
+        write("keyphrase_model", "weight", {"words": 1} | weights)
         if closeness:
             write("embedding_model", "boost", closeness)
 

@@ -79,9 +79,8 @@ class Corpus:
             "commonness": math.log(self.freq[word] / self.total),
         }
 
-    def is_glue(self, word):
-        is_verbal = not is_content(word) or re.search("[^e]ed$|ly$", word)
-        return not is_verbal and self.word(word)["nounness"] > math.log(0.4)
+    def glue(self, word):
+        return round(math.exp(self.word(word)["nounness"]), 2) if is_content(word) else 0
 
     def signals(self, gram):
         first, last, shape = self.word(gram[0]), self.word(gram[-1]), self.shape(gram)
@@ -94,6 +93,8 @@ class Corpus:
             "first_nounness": first["nounness"],
             "last_nounness": last["nounness"],
             "finality": last["finality"],
+            "last_length": last["length"],
+            "first_documents": math.log(self.docs(gram[:1]) + 0.5),
             "odd": any(len(w) < 3 or ROLES.get(w) == "numeral" for w in (gram[0], gram[-1])),
             "gerund": gram[-1].endswith("ing"),
             "participle": bool(re.search("[^e]ed$|ly$", gram[-1])),
@@ -144,16 +145,23 @@ class Corpus:
                 continue
             lead = min(starts, key=lambda gram: (-len(starts[gram]), starts[gram][0]))
             spans = [(i, i + len(gram)) for gram in starts for i in starts[gram]]
-            free = sum(not (self.is_glue(text[a - 1]) or self.is_glue(text[b])) for a, b in spans)
+            apart = [(1 - self.glue(text[a - 1])) * (1 - self.glue(text[b])) for a, b in spans]
             freq, docs = len(spans), max(map(self.docs, starts))
-            signals = self.signals(lead) | {
+            freedom, recurs = (
+                math.log((sum(apart) + 0.6) / (freq + 1.2)),
+                len(lead) > 1 and docs > 1,
+            )
+            signals = {
+                "words": math.log(model("wording_model", self.signals(lead))),
                 "repeats": math.log(freq - len(text) / (len(text) + 1000)),
                 "single_repeats": (len(lead) == 1) * math.log(freq),
                 "lateness": math.log(min(spans)[0] + 5),
                 "spread": (max(spans)[0] - min(spans)[0]) / len(text),
-                "freedom": math.log((free + 0.3) / (freq + 0.6)),
+                "freedom": freedom,
+                "attached": (1 - max(apart)) * (0.5 if recurs else 1),
+                "buried": max(-1.6 - freedom, 0),
                 "rarity": math.log((len(self.texts) + 1) / docs),
-                "recurs": len(lead) > 1 and docs > 1,
+                "recurs": recurs,
             }
             found[" ".join(lead)] = (freq, model("keyphrase_model", signals))
         return found

@@ -46,7 +46,7 @@ def test_the_view_works_in_plain_duckdb_and_agrees(heating, listed):
         assert llr[row["term"]][0] == pytest.approx(reference.llr(*table))
 
 
-@pytest.mark.parametrize(("rare", "limit"), [(30, 1), (30, 3), (400, 3), (100, 30)])
+@pytest.mark.parametrize(("rare", "limit"), [(5, 1), (4, 3), (50, 3), (3, 30)])
 def test_the_frequent_phrases_give_the_same_first_rows(heating, listed, monkeypatch, rare, limit):
     monkeypatch.setattr(terms, "RARE", rare)
     if limit <= 3:
@@ -150,10 +150,17 @@ def test_single_words_are_set_against_general_language_or_a_reference(index, hea
         index.terms(reference=heating.path)
 
 
-def test_a_term_in_many_documents_is_read_in_a_sample(index):
-    index.add(f"We saw {'the North Sea' if i % 4 else 'the north seas'}, {i}." for i in range(800))
-    freq, docs, written = by_term(index.terms(), "freq", "doc_freq", "written")["north sea"]
-    assert (freq, docs, written) == (800, 600, "North Sea")
+def test_a_term_in_many_documents_has_exact_counts_and_no_slips(index, monkeypatch):
+    forms = ["the North Seas", "the North Sea", "the North Sea, north seas", "the North Sea"]
+    index.add([*(f"We saw {forms[i % 4]}, {i}." for i in range(800)), "We saw the nor th sea."])
+    columns = ("freq", "doc_freq", "variants")
+    wanted = (1000, 800, ["north seas"])
+    assert by_term(index.query("from terms"), *columns)["north sea"] == wanted
+    assert by_term(index.terms("doc_freq", limit=1), *columns) == {"north sea": wanted}
+    monkeypatch.setattr(terms, "RARE", 20)
+    monkeypatch.delattr(terms.concepts, "load_all")
+    best = index.terms(limit=1)
+    assert by_term(best, *columns, "written") == {"north sea": (*wanted, "North Sea")}
 
 
 def test_tags_choose_and_rank_terms(index, tmp_path):

@@ -23,6 +23,8 @@ with spelt as (
         z.finality,
         a.burstiness + z.burstiness as burstiness,
         a.length + z.length as length,
+        z.length as last_length,
+        ln(a.pool_doc_freq + 0.5) as first_documents,
         a.familiarity + z.familiarity as familiarity,
         ln(greatest(a.pool_freq, 1)) + ln(greatest(z.pool_freq, 1)) as word_counts,
         greatest(a.odd, z.odd) as odd,

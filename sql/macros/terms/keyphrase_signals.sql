@@ -1,53 +1,33 @@
--- One row a concept in a document, for rows of `_collodb.mentions`, with what `keyphrase_model` weighs.
--- `grams` holds counts. Those below `floor` are ignored, so that the rare n-grams need not be read.
-create or replace macro _collodb.keyphrase_signals(mentions, vocabulary, grams, documents, floor) as table
-with counted as (
+-- One row a concept in a document, for rows of `_collodb.keyphrase_forms`, with what `keyphrase_model` weighs.
+create or replace macro _collodb.keyphrase_signals(relation, documents) as table
+with merged as (
     select
-        doc_id, language, size, n, first_bare, min(w1) as w1, w2, w3, w4, w5, min(last_id) as last_id,
-        count(*) as own,
-        count_if(is_free)::bigint as own_free,
-        min(position) as own_first,
-        max(position) as own_last,
-        max(freq) as gram_freq,
-        max(if(freq >= floor, doc_freq, 1)) as gram_doc_freq
-    from query_table(mentions)
-    left join query_table(grams) using (n, w1, w2, w3, w4, w5)
-    group by doc_id, language, size, n, first_bare, w2, w3, w4, w5
-),
-
-merged as (
-    select
-        doc_id,
-        concept,
+        doc_id, concept, size,
         list(term) as forms,
+        arg_min(columns('^(term|n|first_bare|w[2-5]|wording)$'), standing),
         sum(own)::bigint as freq,
-        sum(own_free)::bigint as free,
+        sum(all_apart)::bigint / 1e4 as all_apart,
+        max(most_apart) / 1e4 as most_apart,
         min(own_first) as first_position,
         max(own_last) as last_position,
         max(greatest(if(n = 1, pool_freq, gram_freq), 1)) as corpus_freq,
-        max(greatest(if(n = 1, pool_doc_freq, gram_doc_freq), 1)) as doc_freq,
-        -- The commonest form stands for all, or else the earliest.
-        unnest(arg_min(
-            struct_pack(
-                term, size, n, first_bare, w2, w3, w4, w5, single, linked, genitive, further_words,
-                first_nounness, last_nounness, finality, burstiness, length, familiarity, odd, gerund,
-                participle, tagged_first, tagged_last, tagged_ending, first_as_nominal,
-                last_as_nominal, head_as_noun, romance_single, romance_genitive
-            ),
-            own_first - own * size
-        ))
-    from _collodb.candidates(counted, vocabulary)
-    group by doc_id, concept
+        max(greatest(if(n = 1, pool_doc_freq, gram_doc_freq), 1)) as doc_freq
+    from _collodb.wording_model(relation)
+    group by doc_id, concept, size
 )
 
 select
     *,
+    ln(wording) as words,
     -- The longer the document, the less a single mention says about it.
     ln(freq - size / (size + 1000)) as repeats,
-    single * ln(freq) as single_repeats,
+    (n = 1)::int * ln(freq) as single_repeats,
     ln(first_position + 5) as lateness,
     (last_position - first_position) / size as spread,
-    ln((free + 0.3) / (freq + 0.6)) as freedom,
     ln(greatest((documents + 1) / doc_freq, 1)) as rarity,
-    (n > 1 and doc_freq > 1)::int as recurs
+    (n > 1 and doc_freq > 1)::int as recurs,
+    ln((all_apart + 0.6) / (freq + 1.2)) as freedom,
+    -- It never stands alone, which matters less if other documents have it. Or it seldom does.
+    (1 - most_apart) * (1 - recurs / 2) as attached,
+    greatest(-1.6 - freedom, 0) as buried
 from merged;

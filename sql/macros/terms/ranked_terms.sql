@@ -5,7 +5,7 @@ with signals as (
 )
 
 select
-    term, n::integer as n, freq, doc_freq::bigint as doc_freq, promise * least(wholeness, 1) as score,
+    term, n::integer as n, freq, promise * least(wholeness, 1) as score,
     if(shape = repeat('c', n), 'open', 'compositional') as kind,
     _collodb.variants(forms, term) as variants,
     left_freq, right_freq, total, concept

@@ -7,6 +7,7 @@ with sought as materialized (
         if(most_docs > 500, 2 ** floor(log2(most_docs / 40)), 1)::ubigint as stride
     from query_table(forms) as own
     join query_table(concepts) as whole using (concept)
+    where list_contains(whole.forms, own.term)
 ),
 
 anchors as (
@@ -36,8 +37,9 @@ starts as (
 )
 
 select
-    concept, is_shown, language, n, is_elided, stride, doc, sentence, entries, place,
-    hash(lot, sentence, place) as draw,
+    concept, is_shown, language, n, is_elided, doc, sentence, entries, place,
+    -- Text is slow to fetch, so the first occurrences of frequent terms are drawn from the same documents.
+    if(stride > 1, xor(lot, hash(sentence, place) >> 40), hash(lot, sentence, place)) as draw,
     if(is_elided, 0, before) as before, after, later
 from _collodb.spans(holding, starts)
 join sought using (n, w1, w2, w3, w4, w5)

@@ -42,14 +42,11 @@ longer as (
 ),
 
 read as (
-    select concept, count(*) as seen, count(distinct doc) as docs, max(stride) as stride
-    from query_table(sightings)
-    group by concept
+    select concept, count(*) as seen from query_table(sightings) group by concept
 )
 
 select
     whole.*,
-    if(stride = 1, docs, greatest(docs, least_docs)) as doc_freq,
     coalesce(ln((seen - coalesce(led, 0) + 0.3) / (seen + 0.6)), 0) as left_freedom,
     coalesce(ln((seen - coalesce(trailed, 0) + 0.3) / (seen + 0.6)), 0) as right_freedom,
     coalesce(ln((seen - coalesce(completed, 0) + 0.3) / (seen + 0.6)), 0) as link_freedom

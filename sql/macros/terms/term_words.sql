@@ -19,7 +19,7 @@ guesses as materialized (
     where ends_with(tail, plural) and length(singular) > 2
 ),
 
--- The longest that exists: "planes" is of "plane", though there is a "plan". A far rarer one is a typo.
+-- The longest that exists: "planes" is of "plane", though there is a "plan".
 singulars as (
     select language, id, max(chr(length(singular)::int) || singular)[2:] as singular
     from guesses
@@ -29,7 +29,7 @@ singulars as (
         union all
         select tail, 1 from parted where familiarity is not null
     ) using (singular)
-    where 200 * singular_freq >= greatest(freq, 1)
+    where not _collodb.is_slip(singular_freq, greatest(freq, 1))
     group by all
 ),
 
@@ -82,5 +82,7 @@ select
     (language = 'en' and regexp_matches(bare_shown, '[^e]ed$|ly$'))::int as participle,
     coalesce(tagged > 0, false)::int as is_tagged,
     coalesce(ln(1 - 0.98 * (tagged - nouns) / (tagged + 0.5)), 0) as as_noun,
-    coalesce(ln(1 - 0.98 * (tagged - nouns - adjectives) / (tagged + 0.5)), 0) as as_nominal
+    coalesce(ln(1 - 0.98 * (tagged - nouns - adjectives) / (tagged + 0.5)), 0) as as_nominal,
+    -- The chance in 100 that it belongs to the same noun phrase as a content word beside it.
+    if(is_content and not is_letter, 100 * exp(if(is_tagged = 1, as_nominal, nounness)), 0)::int as glue
 from described;
