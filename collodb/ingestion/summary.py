@@ -85,7 +85,7 @@ class Summary:
         }
         parts = [line, *(f"{count:,} {note}" for note, count in notes.items() if count)]
         parts += (f"the half-written last line of {source} waits" for source in self.waiting)
-        if self.repeated > max(300, 0.15 * self.tokens):
+        if self.repeated > max(20, 0.15 * self.tokens):
             share = f"{self.repeated / self.tokens:.0%} of the words are in repeated sentences"
             parts.append(f"{share}, which --distinct-sentences would count once")
         if self.text_fields:

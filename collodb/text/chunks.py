@@ -80,10 +80,10 @@ def _wraps(data: Bytes, line_ends: Ints) -> Ints:
 
 
 def _unquoted(data: Bytes, line_starts: Ints) -> Bytes:
-    """Blank the `>` of a line of mail that is quoted as deeply as the line before it."""
+    """Blank the `>` before each line of quoted mail, and end a sentence where the depth changes."""
     line_starts = np.append(0, line_starts)
     quoted = np.flatnonzero(data.take(line_starts) == ord(">"))
-    if len(quoted) < 2:
+    if not len(quoted):
         return data
     starts = line_starts[quoted]
     ends, depths = starts.copy(), np.zeros(len(quoted), int)
@@ -91,8 +91,10 @@ def _unquoted(data: Bytes, line_starts: Ints) -> Bytes:
         byte = data.take(ends)
         depths += byte == ord(">")
         ends += (byte == ord(">")) | (byte == ord(" "))
-    goes_on = np.flatnonzero((np.diff(quoted) == 1) & (np.diff(depths) == 0)) + 1
+    depth_of = np.zeros(len(line_starts), int)
+    depth_of[quoted] = depths
     data = data.copy()
+    data[line_starts[1:][np.diff(depth_of) != 0] - 1] = 0x1E  # the record separator
     # No broken word is joined across a vertical tab, so a sentence has the same words alone.
-    data[arrays.covered(starts[goes_on], ends[goes_on])] = ord("\v")
+    data[arrays.covered(starts, ends)] = ord("\v")
     return data

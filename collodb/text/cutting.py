@@ -87,7 +87,7 @@ _BASE64 = _rule(r"(?<![\w+/=-]) [\w+/=-]{60,}")
 _COLOUR = _rule(r"(\x1b \[ [0-9;]{0,40} [mK])")
 _BLANK = _rule(r"[\s<invisible><super>]*")
 _POINT = _rule(r"\. [\s<invisible>]+")
-_PARAGRAPH = _rule(r"(?:\r\n?+|\n) [ \t\f\v]*+ [\r\n]")
+_PARAGRAPH = _rule(r"(?:\r\n?+|\n) [ \t\f\v]*+ [\r\n] | \x1e")
 _SENTENCE_END = _rule(r"""[.!?] [)\]}"'*_<super>]*+ \s | <stop>""")
 
 _ALNUM, _LETTER, _DIGIT = among(_spelt("<alnum>")), among(_spelt("<letter>")), among(b"0-9")
@@ -132,6 +132,10 @@ def cut(chunks: pa.StringArray) -> Pieces:
     kinds = is_word.astype(np.uint8)
     gaps = np.flatnonzero(~is_word)
     kinds[gaps] = arrays.each(_gap_kind, arrays.slices(shape, edges, pa.binary()).take(gaps))
+    # In "RT @name: ...", the sentence that is passed on begins after the colon.
+    colons = gaps[shape.take(edges[gaps]) == ord(":")]
+    is_spaced = (shape.take(edges[colons] + 1) <= ord(" ")) & is_word[colons - 1]
+    kinds[colons[is_spaced & (shape.take(edges[colons - 1]) == ord("@"))]] = END
     kinds[is_word & (np.diff(edges) > MAX_WORD)] = BREAK
 
     kept = np.flatnonzero(kinds)

@@ -86,6 +86,7 @@ def _weights() -> tuple[pa.StringArray, Ints]:
         weights[[places[w] for w in language.function_words - language.elisions], lane] = _LISTED
         common = [*language.common, *(f"{word}'" for word in language.elisions)]
         weights[[places[word] for word in common], lane] = _COMMON
+        weights[[places[word] for word in language.lookalikes], lane] = _LISTED
     return pa.array(words), weights
 
 

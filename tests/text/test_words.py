@@ -95,8 +95,9 @@ WRAPS = {
     "この図書\n館には東京タワー\r\nはTokyo2020": "この 図書館 に は 東京タワー は tokyo2020",
     "a-\u00a0\nb c-\n\u00a0d": "a | b c | d",
     "図書\n\n館 図書 館": "図書 ¶ 館 図書 館",
-    "> the board\n> meeting\n>\n> next\n>> deep\n>> down": ("the board meeting ¶ next | deep down"),
-    "my reply\n> your mail and x\n > y": "my reply | your mail and x | y",
+    "> the board\n> meeting\n>\n> next\n>> deep\n>> down": ("the board meeting ¶ next ¶ deep down"),
+    "my reply\n> your mail\nand x\n > y": "my reply ¶ your mail ¶ and x | y",
+    "RT @news: Big storm, at: home": "rt @news ¶ big storm | at | home",
 }
 
 
@@ -214,6 +215,11 @@ def test_each_text_has_its_own_language_whatever_is_pinned():
     texts = Texts.of(text.encode() for text in [*SENTENCES.values(), *unknown])
     for tokenizer in (PLAIN, Tokenizer(True, None, "en")):
         assert encode(texts, tokenizer).languages.to_pylist() == [*SENTENCES, *[None] * 6]
+
+
+def test_english_words_that_look_foreign_do_not_hide_english():
+    texts = [b"The cold war ended and the die casting too", b"Das war der Hut, den die Frau hat"]
+    assert encode(Texts.of(texts), PLAIN).languages.to_pylist() == ["en", "de"]
 
 
 def test_a_long_text_is_sampled_from_end_to_end():

@@ -28,6 +28,8 @@ class Language:
     """Function words that lean on the next word, as in l'état."""
     common: Words = frozenset()
     """The commonest function words, which say most about a text's language."""
+    lookalikes: Words = frozenset()
+    """Everyday words of its own that are function words of other languages: war, car, son."""
     scripts: Words = frozenset()
     """How Unicode's names for its letters begin, unless they are Latin."""
     stressed: Words = frozenset()
