@@ -18,7 +18,7 @@ PHRASE_WEIGHT = 0.2
 """What a pair of the query's words counts for, beside a word's 1."""
 OPENING_WEIGHT = 0.2
 """What a word adds by being in the first sentence, which is often a title."""
-DEPTH = 50
+DEPTH = 20
 """In how many of the best documents phrases and first sentences are scored."""
 
 Hits: TypeAlias = pa.Table
@@ -28,6 +28,8 @@ Hits: TypeAlias = pa.Table
 class Ranking(NamedTuple):
     hits: list[Hits]
     places: Places
+    total: int
+    """How many hits there are in all, beyond any limit."""
 
 
 def rank(
@@ -38,17 +40,18 @@ def rank(
     corpus.load(terms)
     depth = limit and max(limit, DEPTH)
     shortlists = [_shortlist(corpus, query, depth) for query in queries]
-    rows = np.unique(np.concatenate([rows for rows, _ in shortlists]))
+    rows = np.unique(np.concatenate([rows for rows, _, _ in shortlists]))
     known = pa.table({"row": rows, "doc": corpus.docs[rows], "doc_id": corpus.doc_ids(rows)})
-    found = [_ordered(known.take(rows.searchsorted(r)), scores)[:depth] for r, scores in shortlists]
+    found = [_ordered(known.take(rows.searchsorted(r)), own)[:depth] for r, own, _ in shortlists]
     read = [hits["doc"].to_numpy()[: placed and max(placed, DEPTH)] for hits in found]
     places = Places(corpus, terms, np.unique(np.concatenate(read)))
     pairs = zip(queries, found, strict=True)
-    return Ranking([_reranked(corpus, places, *pair)[:limit] for pair in pairs], places)
+    hits = [_reranked(corpus, places, *pair)[:limit] for pair in pairs]
+    return Ranking(hits, places, sum(total for _, _, total in shortlists))
 
 
-def _shortlist(corpus: Corpus, query: Query, limit: int | None) -> tuple[Ints, Floats]:
-    """The best documents by words alone, with all that tie for the last place."""
+def _shortlist(corpus: Corpus, query: Query, limit: int | None) -> tuple[Ints, Floats, int]:
+    """The best documents by words alone, with any that tie for last, and how many were found."""
     scores = np.zeros(corpus.size)
     for term, weight in query.words.items():
         postings = corpus.postings[term]
@@ -58,9 +61,9 @@ def _shortlist(corpus: Corpus, query: Query, limit: int | None) -> tuple[Ints, F
     rows = np.flatnonzero(scores > 0) if among is None else corpus.docs.searchsorted(among)
     if query.source is not None:
         rows = rows[corpus.docs[rows] != query.source]
-    if limit and len(rows) > limit:
-        rows = rows[scores[rows] >= np.partition(scores[rows], -limit)[-limit]]
-    return rows, scores[rows]
+    found = scores[rows]
+    least = np.partition(found, -limit)[-limit] if limit and len(rows) > limit else 0
+    return rows[found >= least], found[found >= least], len(rows)
 
 
 def _reranked(corpus: Corpus, places: Places, query: Query, hits: Hits) -> Hits:

@@ -24,8 +24,6 @@ BURST = 0.25
 """The power of a word's mean count, in the documents that hold it, by which its IDF is raised."""
 MINORITY = 0.01
 """A language with a smaller share of the documents is searched as the main one is."""
-APART = 24
-"""How many words have their postings fetched one by one."""
 
 
 class Postings(NamedTuple):
@@ -72,10 +70,7 @@ class Corpus:
 
         Three numbers for each document cost less to fetch than a join does to build.
         """
-        nth = "".join(f" when '{code}' then {n}" for n, code in enumerate(self.languages))
-        found = self.session.execute(
-            f"select doc, tokens, case language{nth} else 0 end from {self.within}"
-        )
+        found = self.session.table("search/documents", within=self.within, languages=self.languages)
         docs, tokens, languages = (column.to_numpy() for column in found.columns)
         order = np.argsort(docs, kind="stable")
         return docs[order], K1 * (1 - B + B / self._mean * tokens[order]), languages[order]
@@ -96,7 +91,7 @@ class Corpus:
         new = set(terms) - self.postings.keys()
         has_forms = self.settings.normalize is not None
         self.matches |= vocabulary.matches(self.session, self.stems, new, has_forms)
-        found = self.session.execute(_postings(m for term in new for m in self.matches[term]))
+        found = self.session.table("search/postings", wanted=self.word_ids(new))
         # The rows of removed documents wait for a merge, and drop out here.
         docs = found["doc"].to_numpy()
         rows = self.docs.searchsorted(docs)
@@ -104,6 +99,11 @@ class Corpus:
         by_id = ById(found.append_column("row", [rows]).filter(is_searched))
         for term in new:
             self.postings[term] = self._scored(term, by_id)
+
+    def word_ids(self, terms: Iterable[Term]) -> pa.Table:
+        """The `id`s of the words that some loaded terms match."""
+        ids = {match.word for term in terms for match in self.matches[term]}
+        return pa.table({"id": pa.array(ids, pa.int32())})
 
     def forget(self) -> None:
         self.matches.clear()
@@ -127,23 +127,7 @@ class Corpus:
 
     def doc_ids(self, rows: Ints) -> pa.ChunkedArray:
         """Those of some distinct rows, which are in order."""
-        return self.session.execute(
-            "select doc_id from _collodb.documents "
-            f"where doc in (select unnest([{listed(self.docs[rows].tolist())}])) order by doc"
-        )["doc_id"]
-
-
-def _postings(matches: Iterable[Match]) -> str:
-    """A query for the postings of some words.
-
-    Only constants let DuckDB skip other words' rows. It goes straight to those of `word = 7`, but
-    for a list it reads each row group that holds one. The first ids are those of common words,
-    which lie far apart.
-    """
-    ids = sorted({match.word for match in matches})
-    tests = [f"= {number}" for number in ids[:APART]] + [f"in ({listed(ids[APART:])})"]
-    select = "select word as id, doc, freq from _collodb.postings_runs where word"
-    return " union all ".join(f"{select} {test}" for test in tests)
+        return self.session.table("search/doc_ids", wanted=pa.table({"doc": self.docs[rows]}))[0]
 
 
 class ById:
@@ -161,7 +145,3 @@ class ById:
         sizes = self._ids.searchsorted(wanted, "right") - starts
         places = np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
         return self._order[places], sizes
-
-
-def listed(numbers: Iterable[int]) -> str:
-    return ", ".join(map(str, sorted(set(numbers)))) or "null"

@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from collodb.derived.familiarity import RARE, familiarity
 from collodb.query.matcher import EVERYWHERE
-from collodb.search import places
 from collodb.search.bm25 import Hits
 from collodb.search.corpus import Corpus, Floats, Ints
 from collodb.search.queries import Pair, Query
@@ -48,12 +47,7 @@ class _Document:
 
 def read(session: Session, docs: Ints) -> pa.Table:
     """How often each word, and each word after it, occurs in some documents."""
-    pairs = session.execute(
-        "select doc, w1, w2, count(*) as freq from ("
-        "select doc, unnest(words) as w1, unnest(words[2:]) as w2 "
-        f"from ({places.sentences(docs, 'words')})) where w1 > 0 group by all"
-    )
-    return session.table("search/spelt_pairs", pairs=pairs)
+    return session.table("search/pairs", wanted=pa.table({"doc": docs}))
 
 
 def like(corpus: Corpus, doc: int, language: str | None, rows: pa.Table) -> Query:

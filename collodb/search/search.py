@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +31,12 @@ SCHEMA = pa.schema(
 )
 
 
+class Answer(NamedTuple):
+    rows: pa.Table
+    total: int
+    """How many there would be without a limit."""
+
+
 @dataclass(frozen=True)
 class Search:
     limit: int | None
@@ -38,13 +45,13 @@ class Search:
     where: str | None
 
     def texts(self, session: Session, texts: dict[str, str]) -> pa.Table:
-        names, tables = list(texts), [SCHEMA.empty_table()]
+        names, answers = list(texts), []
         with self._corpus(session) as corpus:
             for start in range(0, len(names), BATCH):
                 batch = {name: parse(texts[name], corpus) for name in names[start : start + BATCH]}
-                tables += self._answers(corpus, batch, len(names) > 1)
+                answers.append(self._answer(corpus, batch, len(names) > 1))
                 corpus.forget()
-        return self._table(tables)
+        return self._table(answers)
 
     def like(self, session: Session, doc_id: str) -> pa.Table:
         """The document itself need not meet the condition."""
@@ -56,10 +63,12 @@ class Search:
         words = feedback.read(session, np.array([found[0]["doc"]]))
         with self._corpus(session) as corpus:
             query = feedback.like(corpus, found[0]["doc"], found[0]["language"], words)
-            return self._table(self._answers(corpus, {"1": query}, False))
+            return self._table([self._answer(corpus, {"1": query}, False)])
 
-    def _table(self, tables: list[pa.Table]) -> pa.Table:
-        rows = pa.concat_tables(tables).combine_chunks()
+    def _table(self, answers: list[Answer]) -> pa.Table:
+        rows = pa.concat_tables([SCHEMA.empty_table(), *(answer.rows for answer in answers)])
+        total = sum(answer.total for answer in answers)
+        rows = rows.combine_chunks().replace_schema_metadata({"hits": str(total)})
         return rows if self.snippet else rows.drop_columns("snippet")
 
     @contextmanager
@@ -77,7 +86,7 @@ class Search:
             session.run("search/narrow")
             yield Corpus(session, settings, "temp.searched")
 
-    def _answers(self, corpus: Corpus, named: dict[str, Query], are_many: bool) -> list[pa.Table]:
+    def _answer(self, corpus: Corpus, named: dict[str, Query], are_many: bool) -> Answer:
         quoting = quotes.holding(corpus, list(named.values()))
         queries = [
             quotes.bound(q, quoting, name if are_many else None) for name, q in named.items()
@@ -87,7 +96,7 @@ class Search:
             queries = feedback.focused(corpus, queries)
             first = bm25.rank(corpus, queries, feedback.HITS).hits
             asked, queries = queries, feedback.expanded(corpus, queries, first)
-        found, places = bm25.rank(corpus, queries, self.limit, placed)
+        found, places, total = bm25.rank(corpus, queries, self.limit, placed)
         if self.expand:
             found = [
                 hits if query is plain else feedback.led(before, hits)[: self.limit]
@@ -100,4 +109,4 @@ class Search:
             lines = next(shown) if shown else pa.nulls(size, pa.string())
             columns = [pa.repeat(name, size), np.arange(size) + 1, hits["doc_id"], hits["score"]]
             tables.append(pa.table([*columns, lines], schema=SCHEMA))
-        return tables
+        return Answer(pa.concat_tables(tables), total)

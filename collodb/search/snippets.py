@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from collodb.search.bm25 import Hits
 from collodb.search.corpus import Corpus, Ints
-from collodb.search.places import Places, texts
+from collodb.search.places import Places
 from collodb.search.queries import Query
 
 WIDTH, LEAD = 200, 60
@@ -25,7 +26,9 @@ def snippets(
         _best(corpus, places, query, [quoting[p] for p in query.quoted], hits["doc"].to_numpy())
         for query, hits in zip(queries, found, strict=True)
     ]
-    read = texts(corpus.session, np.unique(np.concatenate(chosen)))
+    wanted = pa.table({"key": np.unique(np.concatenate(chosen))})
+    rows = corpus.session.table("search/texts", wanted=wanted)
+    read = dict(zip(*rows.to_pydict().values(), strict=True))
     for query, keys in zip(queries, chosen, strict=True):
         marks = _marks(corpus, query)
         yield [_cut(read[key], marks) for key in keys.tolist()]

@@ -67,15 +67,11 @@ class Stems:
         spellings = {part, unaccented(part), unaccented(part.translate(_UMLAUTS))}
         return frozenset(unaccented(self._stem(s.removesuffix(APART))) for s in spellings)
 
-    def share(self, asked: str, word: str) -> float:
-        """What one occurrence of a word counts for a part of the query."""
-        best = 0.0
-        for part in self.parts(word):
-            if not self.keys(asked).isdisjoint(self.keys(part)):
-                best = max(best, 1.0 if _accents_agree(asked, part) else NEAR)
-            elif _is_near(asked, part):
-                best = max(best, NEAR)
-        return best
+    def share(self, asked: str, part: str) -> float:
+        """What one occurrence of a word's part counts for a part of the query."""
+        if self.keys(asked).isdisjoint(self.keys(part)):
+            return NEAR * _is_near(asked, part)
+        return 1.0 if _accents_agree(asked, part) else NEAR
 
 
 def _pairs(part: str) -> list[str]:

@@ -1,15 +1,17 @@
 """`suggest`: the commonest words and phrases that begin with what has been typed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from collodb.derived import initials
-from collodb.search.corpus import Corpus, listed
+from collodb.search.corpus import Corpus
 from collodb.search.vocabulary import AFTER_ELISION, Sieve, either
+from collodb.storage import statements
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.encoding import phrase_keys
@@ -18,9 +20,11 @@ from collodb.text.tokenizer import Tokenizer
 
 MAX_LENGTH = 200
 COMMON = 10_000
+"""Phrases are first sought among those that have one in so many of their first word's uses."""
 SCHEMA = pa.schema({"phrase": pa.string(), "n": pa.int64(), "freq": pa.int64()})
 
-Word = dict[str, Any]
+Heads = dict[str, dict[int, int]]
+"""First words as they are shown, each with the ids of its forms and how often those occur."""
 
 
 def suggest(session: Session, prefix: str, min_freq: int, limit: int | None) -> pa.Table:
@@ -54,39 +58,36 @@ class _Completer:
         """The last of the typed words is unfinished, and may be empty."""
         sieves = [Sieve.of(word, AFTER_ELISION, "$") for word in typed[:-1]]
         sieves += [Sieve.of(word, AFTER_ELISION) for word in typed[-1:] if word]
-        words = self.session.table(
-            "search/beginnings",
-            # A stem or lemma may begin otherwise than the form that is shown.
-            **either(sieves) | ({"bits": initials.ANY} if self.is_normalized else {}),
-            most=None if len(typed) > 1 or not self.limit else 20 * (self.limit + 10),
-        )
-        rows = _found(words, sieves[0].pattern).to_pylist()
-        heads = self._heads(rows, typed)
-        found: Counter[str] = Counter()
-        if len(typed) == 1:
-            for row in rows:
-                head = heads.get(row["id"])
-                if head and not _is_among(head, self.stop_in_any) and head not in self.blocked:
-                    found[head] += row["freq"]
+        # A stem or lemma may begin otherwise than the form that is shown.
+        values = either(sieves) | ({"bits": initials.ANY} if self.is_normalized else {})
+        # The commonest words will do, unless too many of them turn out to be unwanted.
+        for most in (10 * (self.limit + 10) if self.limit and len(typed) == 1 else None, None):
+            words = self.session.table("search/beginnings", **values, most=most)
+            heads = self._heads(_found(words, sieves[0].pattern).to_pylist(), typed)
+            found = self._words(heads) if len(typed) == 1 else Counter()
+            if most is None or len(words) < most or len(found) > (self.limit or 0):
+                break
         floor = self.min_freq
         if self.limit and len(found) > self.limit:
-            # No phrase is commoner than its first word.
-            least = found.most_common(self.limit)[-1][1]
-            floor = max(floor, least)
-            heads = {i: head for i, head in heads.items() if found.get(head, least) >= least}
+            floor = max(floor, found.most_common(self.limit)[-1][1])
+        # No phrase is commoner than its first word.
+        heads = {head: forms for head, forms in heads.items() if sum(forms.values()) >= floor}
+        if not heads:
+            return found
         patterns = (sieve.pattern.replace(AFTER_ELISION, "^") for sieve in sieves[1:])
-        later = {f"ids{n}": _found(words, p).select(["id"]) for n, p in enumerate(patterns, 2)}
-        # A common word has so many phrases that the frequent ones, which are quick to read, may do.
-        high = max((row["freq"] for row in rows if row["id"] in heads), default=0) // COMMON
+        ids = [_found(words, pattern)["id"].to_numpy() for pattern in patterns]
+        keys = [place << 32 | own.astype(np.int64) for place, own in enumerate(ids, 2)]
+        later = pa.table({"key": np.concatenate([np.arange(0), *keys])})
+        high = max(sum(forms.values()) for forms in heads.values()) // COMMON
         if self.limit and high > floor:
             phrases = self._phrases(heads, typed, later, high)
             if len(phrases) >= self.limit:
                 return found | phrases
         return found | self._phrases(heads, typed, later, floor)
 
-    def _heads(self, rows: list[Word], typed: Sequence[str]) -> dict[int, str]:
-        """The first words by id, each as it is shown: without an elision, unless one was typed."""
-        heads = {}
+    def _heads(self, rows: list[dict[str, Any]], typed: Sequence[str]) -> Heads:
+        """A first word is shown without an elision, unless one was typed."""
+        heads: Heads = defaultdict(dict)
         for row in rows:
             word = row["word"]
             shown = word.partition("'")[2] if row["is_elided"] and "'" not in typed[0] else word
@@ -94,41 +95,43 @@ class _Completer:
             is_wanted = len(typed) > 1 or (shown == typed[0] and shown not in self.stop_in_all)
             is_wanted = is_wanted or not _is_among(shown, self.stop_in_any)
             if is_wanted and _fits(shown, typed[0], len(typed) == 1):
-                heads[row["id"]] = shown
+                heads[shown][row["id"]] = row["freq"]
         return heads
 
+    def _words(self, heads: Heads) -> Counter[str]:
+        wanted = (h for h in heads if h not in self.blocked and not _is_among(h, self.stop_in_any))
+        return Counter({head: sum(heads[head].values()) for head in wanted})
+
     def _phrases(
-        self, heads: dict[int, str], typed: Sequence[str], later: dict[str, pa.Table], floor: int
+        self, heads: Heads, typed: Sequence[str], later: pa.Table, floor: int
     ) -> Counter[str]:
-        if not heads:
-            return Counter()
-        tests = [f"w1 in ({listed(heads)})", f"n >= {len(typed)}"]
-        tests += [f"w{place} in (from {name})" for place, name in enumerate(later, 2)]
-        is_pooled = len(set(heads.values())) < len(heads)
+        forms = {number: head for head, own in heads.items() for number in own}
+        main = {max(own, key=own.__getitem__) for own in heads.values()}
+        # The other forms add so much at most, so the main form's rarest n-grams need no reading.
+        others = max(sum(own.values()) - max(own.values()) for own in heads.values())
+        grams = _beginning_with(main, max(floor - others, 1))
+        if len(forms) > len(main):
+            grams += f" union all {_beginning_with(forms.keys() - main, 1)}"
         counted = self.session.execute(
-            "select head, w2, w3, w4, w5, sum(freq)::bigint as freq "
-            f"from _collodb.counts({1 if is_pooled else floor}) join heads on id = w1 "
-            f"where {' and '.join(tests)} and [w1, w2, w3, w4, w5][n] not in (from stops) "
-            "group by head, w2, w3, w4, w5 having sum(freq) >= $floor "
-            "qualify rank() over (order by sum(freq) desc) <= coalesce($most, 1e18)",
-            heads=pa.table({"id": list(heads), "head": list(heads.values())}),
-            **later,
+            statements.chain(("grams", grams), ("best", statements.text("search/completions"))),
+            heads=pa.table({"id": list(forms), "head": list(forms.values())}),
+            later=later,
+            size=len(typed),
+            spelt=len(typed) - (not typed[-1]),
             stops=self.stops,
             floor=floor,
             most=self.limit and self.limit + len(self.blocked),
         ).to_pylist()
-        rests = [[row[f"w{place}"] for place in range(2, 6) if row[f"w{place}"]] for row in counted]
-        spelt = self.session.execute(
-            "select id, coalesce(label, word) as word from _collodb.words "
-            f"where id in ({listed(number for ids in rests for number in ids)})"
-        )
-        words = {row["id"]: row for row in spelt.to_pylist()}
-        found: Counter[str] = Counter()
-        for row, ids in zip(counted, rests, strict=True):
-            phrase = " ".join([row["head"], *(words[number]["word"] for number in ids)])
-            if phrase not in self.blocked:
-                found[phrase] = row["freq"]
-        return found
+        wanted = pa.array([number for row in counted for number in row["rest"]], pa.int32())
+        spelt = self.session.table("search/spellings", wanted=pa.table({"id": wanted}))
+        words = dict(zip(*spelt.to_pydict().values(), strict=True))
+        found = {" ".join([r["head"], *map(words.get, r["rest"])]): r["freq"] for r in counted}
+        return Counter({phrase: found[phrase] for phrase in found.keys() - self.blocked})
+
+
+def _beginning_with(ids: set[int], floor: int) -> str:
+    """A query for n-grams. Only a list of constants reaches the scans inside `counts`."""
+    return f"from _collodb.counts({floor:d}) where w1 in ({', '.join(map(str, sorted(ids)))})"
 
 
 def _is_among(word: str, stopwords: frozenset[str]) -> bool:

@@ -88,16 +88,17 @@ def _matching(stems: Stems, terms: Sequence[Term], words: pa.Table) -> dict[Term
     for term in terms:
         for key in (*stems.keys(term.part), unaccented(term.part)):
             wanted[key].add(term)
+
+    @cache
+    def shares(part: str) -> list[tuple[Term, float]]:
+        near = (part.lower(),) if part.isascii() else (unaccented(part), *part[:2])
+        asking = {term for key in (*stems.keys(part), *near) for term in wanted.get(key, ())}
+        return [(term, share) for term in asking if (share := stems.share(term.part, part))]
+
     found: dict[Term, list[Match]] = {term: [] for term in terms}
     for number, word in zip(words["id"].to_pylist(), words["word"].to_pylist(), strict=True):
-        asking = set()
         for part in stems.parts(word):
-            near = (part.lower(),) if part.isascii() else (unaccented(part), *part[:2])
-            for key in (*stems.keys(part), *near):
-                if key in wanted:
-                    asking |= wanted[key]
-        for term in asking:
-            if share := stems.share(term.part, word):
+            for term, share in shares(part):
                 found[term].append(Match(number, word, share))
     return found
 

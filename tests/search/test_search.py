@@ -24,7 +24,7 @@ def test_scores_match_a_naive_bm25(built, rows):
         idf = math.log(1 + (len(rows) - len(freqs) + 0.5) / (len(freqs) + 0.5))
         return idf * ((sum(freqs) + 1) / (len(freqs) + 1)) ** 0.25
 
-    def score(row):
+    def score(row, more):
         def saturated(freq):
             return freq * 2.5 / (freq + 1.5 * (0.25 + 0.75 * len(words[row["id"]]) / mean))
 
@@ -34,14 +34,15 @@ def test_scores_match_a_naive_bm25(built, rows):
             weight(word)
             * (
                 saturated(words[row["id"]].count(word))
-                + 0.2 * (word in opening)
-                + 0.1 * saturated(pairs)
+                + 0.2 * more * (word in opening)
+                + 0.1 * more * saturated(pairs)
             )
             for word in ("stock", "market")
         )
 
     hits = built.search("the Stocks markets", limit=0)
-    wanted = {row["id"]: score(row) for row in rows if score(row)}
+    found = sorted((r for r in rows if score(r, 0)), key=lambda r: (-score(r, 0), r["id"]))
+    wanted = {row["id"]: score(row, nth < 20) for nth, row in enumerate(found)}
     assert dict(zip(ids(hits), hits["score"].to_pylist(), strict=True)) == pytest.approx(wanted)
     assert (
         ids(built.search("stock market", limit=3)) == sorted(wanted, key=lambda d: -wanted[d])[:3]
@@ -55,6 +56,12 @@ def test_a_quoted_phrase_must_occur(built, rows, phrase):
         hits = built.search(f'door "{phrase}"', limit=0, expand=expand)
         assert set(ids(hits)) == holding
         assert all(phrase in snippet.lower() for snippet in hits["snippet"].to_pylist())
+
+
+def test_hits_beyond_the_limit_are_counted(built, cli):
+    total = len(built.search("wine", limit=0))
+    assert f"10 of {total} hits" in cli("search", built.path, "wine", "--format", "csv").stderr
+    assert not cli("search", built.path, "wine", "--limit", 0).stderr
 
 
 def test_quotes_in_a_pasted_passage_do_not_bind(built):

@@ -23,6 +23,14 @@ def test_suggestions_are_the_commonest_completions(built, rows, prefix, limit):
     assert pairs(built.suggest(prefix, limit=limit)) == wanted[: limit or None]
 
 
+def test_a_rare_elided_form_counts_however_many_words_are_commoner(index):
+    others = [f"e{number}x" for number in range(300)]
+    index.add([". ".join([*others * 3, *["eau pure"] * 4, "l'eau pure", "d'eau"])], language="fr")
+    assert pairs(index.suggest("e", limit=2)) == [("eau", 6), ("eau pure", 5)]
+    assert pairs(index.suggest("eau ", min_freq=5)) == [("eau pure", 5)]
+    assert pairs(index.suggest("e", limit=1, extra_stopwords=["eau", *others[1:]])) == [("e0x", 3)]
+
+
 def test_accents_elisions_and_odd_input(index):
     index.add(["L'énergie éolienne est une énergie éolienne. Le covid-19 de la C++."])
     assert pairs(index.suggest("ener")) == [("énergie", 2), ("énergie éolienne", 2)]
