@@ -129,7 +129,7 @@ class Searching(Base):
         if isinstance(phrases, str | os.PathLike):
             phrases = lists.read_phrases(phrases)
         frozen = None if phrases is None else list(phrases)
-        with self._reading() as session:
+        with self._session() as session, session.reading():
             settings = Settings.load(session)
         fields = strings([text_field or dict.fromkeys([*settings.text_fields, "text"])])
 

@@ -3,7 +3,7 @@
 import codecs
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
@@ -23,9 +23,12 @@ BLOCK = 2 << 20
 """The bytes of a file that make one task."""
 
 _OBJECT = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_VALUE = msgspec.json.Decoder()
 _OPTIONS = ReadOptions(lines=True)
 
 Job = Callable[[], bytes]
+Row = dict[str, Any]
+Slot = tuple[Row, str]
 
 
 def tagged(
@@ -104,44 +107,41 @@ def _text(taggers: Taggers, block: bytes, line: int) -> bytes:
 
 def _json(fields: Sequence[str], taggers: Taggers, block: bytes, first: int) -> bytes:
     """Other fields pass through unparsed, so that no number is rounded."""
-    rows, slots, texts = [], [], []
-    for line, content in enumerate(block.split(b"\n"), first):
-        try:
-            row, found = _opened(content, fields)
-        except (ValueError, RecursionError):
-            if not content.strip():
-                continue
-            row, found = _opened(_repaired(content, line), fields)
-        if not found and line == 1:
-            raise Unreadable(
-                f"it has no field {fields[0]!r}. Give --text-field one of: {', '.join(row)}.", line
-            )
-        rows.append(row)
-        for holder, key, value in found:
-            if isinstance(value, str):
-                slots.append((holder, key))
-                texts.append(value)
-    for (holder, key), text in zip(slots, taggers(texts).join(texts), strict=True):
+    try:
+        rows, slots, values = _opened(block, fields)
+    except (ValueError, RecursionError):
+        lines = enumerate(block.split(b"\n"), first)
+        rows, slots, values = _opened(b"\n".join(_strict(*line, fields) for line in lines), fields)
+    if first == 1 and rows and not any(_slot(rows[0], field) for field in fields):
+        raise Unreadable(
+            f"it has no field {fields[0]!r}. Give --text-field one of: {', '.join(rows[0])}.", 1
+        )
+    texts = [value for value in values if isinstance(value, str)]
+    holders = (slot for slot, value in zip(slots, values, strict=True) if isinstance(value, str))
+    for (holder, key), text in zip(holders, taggers(texts).join(texts), strict=True):
         holder[key] = text
     return msgspec.json.Encoder().encode_lines(rows)
 
 
-def _opened(content: bytes, fields: Sequence[str]) -> tuple[dict[str, Any], list[Any]]:
-    """A row, and the holder, key and value of each of the fields that it has."""
-    row = _OBJECT.decode(content)
-    slots = [slot for field in fields if (slot := _slot(row, field))]
-    return row, [(holder, key, msgspec.json.decode(holder[key])) for holder, key in slots]
+def _opened(lines: bytes, fields: Sequence[str]) -> tuple[list[Row], list[Slot], list[Any]]:
+    """The rows, the places in them of the fields that they have, and the values there."""
+    rows = _OBJECT.decode_lines(lines)
+    slots = [slot for field in fields for row in rows if (slot := _slot(row, field))]
+    return rows, slots, [_VALUE.decode(holder[key]) for holder, key in slots]
 
 
-def _repaired(content: bytes, line: int) -> bytes:
-    """A line that only `ingest`'s lenient reader takes, as strict JSON."""
+def _strict(line: int, content: bytes, fields: Sequence[str]) -> bytes:
+    """A line as strict JSON, though only `ingest`'s lenient reader may take it."""
+    with suppress(ValueError, RecursionError):
+        _opened(content, fields)
+        return content
     _, row = next(json_rows(iter([(line, content)]), _OPTIONS), (line, {}))
     if isinstance(row, Unreadable):
         raise Unreadable(f"{row} To tag it as it stands, give --input-format text.", line)
     return msgspec.json.encode(row)
 
 
-def _slot(row: dict[str, Any], field: str) -> tuple[dict[str, Any], str] | None:
+def _slot(row: Row, field: str) -> Slot | None:
     """The object that holds a field, and its key there. A dot leads into an inner object."""
     if field in row:
         return row, field

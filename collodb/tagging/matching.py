@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from collodb.text import languages
+from collodb.text import arrays, languages
 from collodb.text.encoding import Encoded, encode
 from collodb.text.texts import Ints, Texts
 from collodb.text.tokenizer import Tokenizer
 
 BATCH = 1000
 """Texts that are matched together."""
+
+_GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+"""The multiplier of Fibonacci hashing, as a signed number."""
 
 
 def encoded(texts: Sequence[str], tokenizer: Tokenizer) -> Encoded:
@@ -42,7 +44,7 @@ class Matcher:
         numbers, starts, sizes = numbers[whole], starts[whole], sizes[whole]
 
         leading, inner = self._coded(listed)
-        self._levels: list[tuple[Ints, Ints]] = []
+        self._levels: list[_Level] = []
         nodes = np.zeros(len(starts), np.int64)
         for depth in range(sizes.max(initial=0)):
             codes = (inner if depth else leading)[listed.words[starts + depth]]
@@ -50,7 +52,7 @@ class Matcher:
             ends = sizes == depth + 1
             found = np.full(len(edges), len(phrases))
             np.minimum.at(found, nodes[ends], numbers[ends])
-            self._levels.append((edges, np.where(found < len(phrases), found, -1)))
+            self._levels.append(_Level(edges, np.where(found < len(phrases), found, -1)))
             numbers, starts, sizes, nodes = (a[~ends] for a in (numbers, starts, sizes, nodes))
 
     def _alike(self, text: Encoded) -> pa.StringArray:
@@ -77,24 +79,39 @@ class Matcher:
         if not self._levels:
             return
         leading, inner = self._coded(text)
-        (edges, phrases), *deeper = self._levels
-        roots = _look_up(edges, leading)[1].astype(np.int32).take(text.words)
-        starts = np.flatnonzero(roots >= 0)
-        nodes: Ints = roots[starts].astype(np.int64)
-        for size in range(1, len(self._levels) + 1):
-            if size > 1:
-                parents, children = np.zeros(len(edges), bool), np.zeros(self._base, bool)
-                edges, phrases = deeper[size - 2]
-                parents[edges // self._base] = children[edges % self._base] = True
-                codes = inner.take(text.words.take(starts + (size - 1)))
-                # Two cheap tests spare most of the look-ups.
-                possible = np.flatnonzero(parents.take(nodes) & children.take(codes))
-                held, places = _look_up(edges, nodes[possible] * self._base + codes[possible])
-                starts, nodes = starts[possible[held]], places[held]
-            found = phrases[nodes]
-            yield size, starts[found >= 0], found[found >= 0]
+        first, *deeper = self._levels
+        known, places = first.look_up(leading.astype(np.int64))
+        roots = np.full(len(leading), -1, np.int32)
+        roots[known] = places
+        starts = np.flatnonzero(arrays.look_up(roots >= 0, text.words))
+        nodes: Ints = roots.take(text.words.take(starts)).astype(np.int64)
+        yield 1, *first.ends(starts, nodes)
+        for size, level in enumerate(deeper, 2):
+            codes = inner.take(text.words.take(starts + (size - 1)))
+            known, nodes = level.look_up(nodes * self._base + codes)
+            starts = starts.take(known)
+            yield size, *level.ends(starts, nodes)
 
 
-def _look_up(edges: Ints, wanted: Ints) -> tuple[NDArray[np.bool_], Ints]:
-    places = pc.index_in(pa.array(wanted, pa.int64()), pa.array(edges)).fill_null(-1).to_numpy()
-    return places >= 0, places.astype(np.int64)
+class _Level:
+    """The trie's sorted edges at one depth, and the phrase that each completes, or -1."""
+
+    def __init__(self, edges: Ints, phrases: Ints) -> None:
+        self._edges, self._phrases = edges, phrases
+        self._bits = (32 * len(edges)).bit_length()
+        self._sieve = np.zeros(1 << self._bits, bool)
+        self._sieve[self._hashed(edges)] = True
+
+    def _hashed(self, edges: Ints) -> Ints:
+        return (edges * _GOLDEN >> 64 - self._bits) & len(self._sieve) - 1
+
+    def look_up(self, wanted: Ints) -> tuple[Ints, Ints]:
+        """Which of them are edges, and their places. The sieve spares most of them the search."""
+        possible = np.flatnonzero(self._sieve.take(self._hashed(wanted)))
+        places = self._edges.searchsorted(wanted.take(possible))
+        is_edge = self._edges.take(places, mode="clip") == wanted.take(possible)
+        return possible[is_edge], places[is_edge]
+
+    def ends(self, starts: Ints, places: Ints) -> tuple[Ints, Ints]:
+        found = self._phrases.take(places)
+        return starts[found >= 0], found[found >= 0]

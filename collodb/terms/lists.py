@@ -31,8 +31,11 @@ def read_phrases(path: str | os.PathLike[str]) -> list[str]:
         ) from error
 
 
-def _phrases(rows: Iterable[Row]) -> Iterator[str]:
+def _phrases(rows: Iterable[Row | str]) -> Iterator[str]:
     for row in rows:
+        if isinstance(row, str):
+            yield row.strip()
+            continue
         variants = row.get("variants") or []
         if isinstance(variants, str):
             variants = json.loads(variants) if variants[0] == "[" else re.split("[,;] ", variants)
@@ -42,7 +45,7 @@ def _phrases(rows: Iterable[Row]) -> Iterator[str]:
                 yield text
 
 
-def _rows(path: Path) -> Iterable[Row]:
+def _rows(path: Path) -> Iterable[Row | str]:
     content = path.read_bytes()
     if content.startswith(b"PAR1"):
         from collodb.sources.columnar import parquet_rows
@@ -59,7 +62,7 @@ def _rows(path: Path) -> Iterable[Row]:
     if lines[0].startswith("{"):
         return map(json.loads, lines)
     if not (header := _HEADER.match(lines[0].replace('"', ""))):
-        return ({"term": line} for line in lines if not _COMMENT.match(line))
+        return [line for line in lines if line and not (line[0] == "#" and _COMMENT.match(line))]
     if header[1] == "  ":
         return _printed(lines)
     return csv.DictReader(lines, delimiter=header[1] or "\t")
