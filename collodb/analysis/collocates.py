@@ -44,6 +44,8 @@ def collocates(session: Session, phrase: str, window: Window, is_quiet: bool = F
     matcher.find(session, [pattern], within)
     is_whole = window.where is None and window.by is None
     session.run("analysis/margins", is_whole=is_whole, tag_ids=tag_ids, min_freq=window.min_freq)
+    if not (is_whole or window.all_words):
+        session.run("analysis/margin_stops")
     kept = ["word", "freq", "mean_offset", "sd_offset", "node_freq"]
     rows = shortlist.best(
         session,

@@ -44,16 +44,3 @@ def columns(measure: str) -> str:
     test = test_of(measure)
     score = measure if measure in MEASURES else TESTS[test] or "llr"
     return ", ".join(f"{call(name)} as {name}" for name in (score, f"p_{test}", f"log10_p_{test}"))
-
-
-def row_limit(limit: int) -> int | None:
-    """A `limit` option as SQL takes it."""
-    if limit < 0:
-        raise UsageError("--limit must be 0, for all rows, or more.")
-    return limit or None
-
-
-def require_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
-    if value not in choices:
-        named = ", ".join(str(choice) for choice in choices if choice is not None)
-        raise UsageError(f"{option} must be one of {named}, not {value!r}.")

@@ -65,7 +65,7 @@ def top(session: Session, options: Ranking) -> pa.Table:
     require_length(settings, n)
     values = vars(options) | {
         "word_ids": None,
-        "limit": None if options.pos else measures.row_limit(options.limit),
+        "limit": None if options.pos else options.limit or None,
     }
     if options.word is not None or options.pos or settings.normalize:
         from collodb.query import attributes, phrases  # which load the tokeniser

@@ -5,6 +5,7 @@ import logging
 import pyarrow as pa
 
 from collodb.analysis import measures, shortlist
+from collodb.analysis.ranking import Ranking
 from collodb.errors import UsageError
 from collodb.query import attributes, cql, matcher, patterns
 from collodb.storage.session import Session
@@ -58,21 +59,13 @@ def sketch(
     return rows.replace_schema_metadata({"lemma": spelt[0].as_py() if lemma else word})
 
 
-def top(
-    session: Session,
-    relation: str,
-    word: str | None,
-    measure: str,
-    min_freq: int,
-    limit: int,
-    all_words: bool,
-    within: str = matcher.EVERYWHERE,
-) -> pa.Table:
+def top(session: Session, relation: str, options: Ranking) -> pa.Table:
     """The best pairs in one relation. `word` keeps those that have it at either end."""
     _require_links(session, "--relation")
+    measure, word = options.measure, options.word
     measures.require(measure)
     kind, name = _relation(session, relation)
-    session.run("analysis/load_relation", kind=kind, relation=name, within=within)
+    session.run("analysis/load_relation", kind=kind, relation=name)
     rows = shortlist.best(
         session,
         "from temp.linked_pairs where freq >= $min_freq and ($all_words or not is_minor) "
@@ -80,10 +73,10 @@ def top(
         f"and ($is_count or freq > {measures.call('expected')})",
         ["ngram", "word", "collocate", "word_id", "collocate_id", "freq", "collocate_freq"],
         measure,
-        limit,
+        options.limit,
         dice_margins="left_freq, collocate_freq",
-        min_freq=min_freq,
-        all_words=all_words,
+        min_freq=options.min_freq,
+        all_words=options.all_words,
         lemma=None if word is None else _lemma(session, word),
         is_count=measure in measures.COUNTS,
     )

@@ -1,5 +1,7 @@
 """`top`: whichever kind of ranking its options ask for."""
 
+from functools import partial
+
 import pyarrow as pa
 
 from collodb.analysis import ranking
@@ -7,21 +9,24 @@ from collodb.errors import UsageError
 from collodb.storage.session import Session
 
 
-def top(session: Session, options: ranking.Ranking) -> pa.Table:
+def top(
+    session: Session, options: ranking.Ranking, by: str | None, per: str | None, where: str | None
+) -> pa.Table:
+    """`where` narrows the periods of `by`. Without `by`, the session must already be narrowed."""
+    if by is None and per is None:
+        return _ranked(session, options)
+    from collodb.analysis import periods
+
+    periods.require_by(by, per)
+    return periods.within_each(session, str(by), per, where, partial(_ranked, session, options))
+
+
+def _ranked(session: Session, options: ranking.Ranking) -> pa.Table:
     if options.relation is not None:
         from collodb.analysis import sketches
 
-        _refuse(options, "--relation", window=options.window, alpha=options.alpha)
-        floor, limit = options.min_freq, options.limit
-        return sketches.top(
-            session,
-            options.relation,
-            options.word,
-            options.measure,
-            floor,
-            limit,
-            options.all_words,
-        )
+        _refuse(options, "--relation", "window", "alpha")
+        return sketches.top(session, options.relation, options)
     if options.window is not None:
         from collodb.analysis import windows
 
@@ -30,11 +35,10 @@ def top(session: Session, options: ranking.Ranking) -> pa.Table:
     return ranking.top(session, options)
 
 
-def _refuse(options: ranking.Ranking, chosen: str, **others: object) -> None:
+def _refuse(options: ranking.Ranking, chosen: str, *others: str) -> None:
     if options.n != 2:
         raise UsageError(f"{chosen} ranks pairs of words. Leave out -n {options.n}.")
-    names = ("kind", "pos", "min_docs", "max_docs")
-    for name, value in ({name: getattr(options, name) for name in names} | others).items():
-        if value is not None:
+    for name in ("kind", "pos", "min_docs", "max_docs", *others):
+        if getattr(options, name) is not None:
             option = "--" + name.replace("_", "-")
             raise UsageError(f"{chosen} cannot be combined with {option}. Leave out {option}.")

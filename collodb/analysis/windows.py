@@ -13,7 +13,10 @@ MEMORY = "1200MB"
 
 
 def top_pairs(session: Session, options: ranking.Ranking, window: int) -> pa.Table:
-    _require_usable(options, window)
+    measures.require(options.measure, "spread")
+    least = 2 if options.measure == "spread" else 1
+    if not least <= window <= MAX_REACH:
+        raise UsageError(f"--window must be from {least} to {MAX_REACH} words, not {window}.")
     word_ids = None if options.word is None else phrases.word_ids(session, options.word)
     critical = ranking.critical_llr(session, 2, options.alpha, options.correction)
     kept = ["ngram", "freq", "mean_offset", "sd_offset"]
@@ -32,17 +35,3 @@ def top_pairs(session: Session, options: ranking.Ranking, window: int) -> pa.Tab
             word_ids=word_ids,
             critical=critical,
         )
-
-
-def _require_usable(options: ranking.Ranking, window: int) -> None:
-    measures.require(options.measure, "spread")
-    least = 2 if options.measure == "spread" else 1
-    if not least <= window <= MAX_REACH:
-        raise UsageError(f"--window must be from {least} to {MAX_REACH} words, not {window}.")
-    for option, given in (
-        (f"-n {options.n}", options.n != 2),
-        ("--kind", options.kind is not None),
-        ("--pos", options.pos is not None),
-    ):
-        if given:
-            raise UsageError(f"--window ranks pairs of any two words. Leave out {option}.")

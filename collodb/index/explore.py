@@ -263,10 +263,8 @@ class Exploring(Base):
             kind, strings(phrases), output, n, measure, min_freq, limit, word, all_words, window,
             relation, pos, left, right, by, per, title, dpi, font, where,
         )  # fmt: skip
-        with self._choosing(where, stopwords, extra_stopwords, not options.nodes) as (
-            session,
-            condition,
-        ):
+        recount = not options.nodes and by is None
+        with self._choosing(where, stopwords, extra_stopwords, recount) as (session, condition):
             picture = plots.gather(session, replace(options, where=condition))
         return plots.draw(picture, options)
 

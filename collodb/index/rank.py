@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from collodb.index.base import Base, strings
@@ -83,15 +82,8 @@ class Ranking(Base):
             n, measure, min_freq, limit, word, kind, all_words, split, basis, pos, alpha,
             correction, min_docs, max_docs, window, relation,
         )  # fmt: skip
-        if by is None and per is None:
-            with self._reading(where, stopwords, extra_stopwords) as session:
-                return top.top(session, options)
-        from collodb.analysis import periods
-
-        periods.require_by(by, per)
-        with self._reading(None, stopwords, extra_stopwords) as session:
-            ranked = partial(top.top, session, options)
-            return periods.within_each(session, str(by), per, where, ranked)
+        with self._reading(where if by is None else None, stopwords, extra_stopwords) as session:
+            return top.top(session, options, by, per, where)
 
     @operation(
         "collocations", 'news.duckdb "stock market" "cure for cancer"', hide=("n",), sideways=True

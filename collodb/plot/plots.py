@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import warnings
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from collodb.analysis import collocates, measures, periods, ranking, sketches, trends, windows
+from collodb.analysis import collocates, measures, periods, ranking, top, trends
 from collodb.errors import CollodbError, UsageError, require
 from collodb.export.outputs import replacing
 from collodb.query import patterns
@@ -120,7 +119,7 @@ class Picture:
 
 
 def gather(session: Session, options: Plot) -> Picture:
-    """`options.where` must be None unless the picture is of a phrase."""
+    """`options.where` must be None for a ranking of the whole corpus, as in `top.top`."""
     gatherers = {"network": _network, "trend": _trend, "offsets": _offsets}
     picture = gatherers.get(options.kind, _ranking)(session, options)
     if not any(value is not None and value != 0 for _, _, value in picture.marks):
@@ -181,31 +180,17 @@ def _window(options: Plot, limit: int) -> collocates.Window:
     )  # fmt: skip
 
 
-def _top(session: Session, options: Plot) -> pa.Table:
-    measure = options.measure or "llr"
-    if options.relation is not None:
-        return sketches.top(
-            session, options.relation, options.word, measure, options.min_freq, options.size,
-            options.all_words,
-        )  # fmt: skip
-    wanted = ranking.Ranking(
-        n=options.n or len((options.pos or "").split()) or 2, measure=measure,
-        min_freq=options.min_freq, limit=options.size, word=options.word,
-        all_words=options.all_words, pos=options.pos,
-    )  # fmt: skip
-    if options.window is None:
-        return ranking.top(session, wanted)
-    return windows.top_pairs(session, wanted, options.window)
-
-
 def _ranking(session: Session, options: Plot) -> Picture:
     if options.nodes:
         rows = collocates.collocates(session, options.nodes[0], _window(options, options.size))
         subject = f"Collocates of “{options.nodes[0]}”"
     else:
-        rank = partial(_top, session, options)
-        by, per = options.by, options.per
-        rows = rank() if by is None else periods.within_each(session, by, per, None, rank)
+        wanted = ranking.Ranking(
+            n=options.n or len((options.pos or "").split()) or 2, measure=options.measure or "llr",
+            min_freq=options.min_freq, limit=options.size, word=options.word, pos=options.pos,
+            all_words=options.all_words, window=options.window, relation=options.relation,
+        )  # fmt: skip
+        rows = top.top(session, wanted, options.by, options.per, options.where)
         subject = "Words" if options.n == 1 else "Collocations"
         if options.relation is not None:
             subject = f"Pairs in the relation “{options.relation}”"

@@ -47,13 +47,13 @@ def load(session: Session, query: cql.Query, numbers: range) -> None:
     first = -(numbers[0] + 1) * (cql.MAX_TESTS + 1)
     conditions = dict(enumerate(query.tests, first))
     any_word = first + cql.MAX_TESTS
-    if any(branch[0] is None for branch in query.branches):
+    if any(set(branch) == {None} for branch in query.branches):
         conditions[any_word] = "token_kinds.word > 0"
     slots = [
         (number, len(branch), slot, any_word if test is None else first + test)
         for number, branch in zip(numbers, query.branches, strict=False)
         for slot, test in enumerate(branch, 1)
-        if test is not None or slot == 1
+        if test is not None or (slot == 1 and set(branch) == {None})
     ]
     settings = Settings.load(session)
     atoms = [_atom(session, settings, query, nth) for nth in range(len(query.atoms))]

@@ -133,7 +133,7 @@ def explain(session: Session, pattern: Pattern, within: str = EVERYWHERE) -> Non
     elif within != EVERYWHERE:
         cause = "not in the documents that --where chose."
     elif pattern.query:
-        cause = "no sentence has those tokens in that order. A hit starts and ends on a word."
+        cause = "no sentence has those tokens in that order, with a word among them."
     elif patterns.PUNCTUATION in pattern.text.split(" "):
         cause = "its words never stand in this order with that punctuation."
     else:

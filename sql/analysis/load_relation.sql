@@ -1,7 +1,7 @@
 -- The links of one relation, and each pair of lemmas with its 2×2 table among them.
 create or replace temp table linked as
 with signed_links as (
-    from _collodb.links($within) where kind = $kind
+    from _collodb.links('_collodb.documents') where kind = $kind
 )
 
 from _collodb.named_links(signed_links) where relation = $relation;
@@ -24,7 +24,7 @@ with pairs as (
 
 margins as (
     select collocate as collocate_id, sum(freq)::bigint as collocate_freq
-    from _collodb.links($within)
+    from _collodb.links('_collodb.documents')
     group by collocate
 ),
 

@@ -1,7 +1,7 @@
 -- How often each word occurs in each period, with one of the tags if there are any.
 -- The parameters leave one branch: the cheapest source that can tell.
 create or replace temp table margins as
-select period, id, sum(freq)::bigint as freq
+select period, id, sum(freq)::bigint as freq, null::boolean as is_stop_here
 from (
     select (select any_value(period) from temp.periods) as period, id, freq
     from _collodb.words

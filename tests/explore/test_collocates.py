@@ -92,3 +92,13 @@ def test_macros_work_without_collodb(changed, plain_sql, assert_rows):
 def test_bad_options(built, phrase, options, remedy):
     with pytest.raises(UsageError, match=remedy):
         built.collocates(phrase, **options)
+
+
+def test_stop_words_follow_the_languages_of_the_chosen_documents(index):
+    french = "Le taxi est parti car il était tard, et nous sommes restés dans la rue avec eux."
+    english = "The taxi was an old car, and we had to wait for it in the street with the others."
+    index.add([f"{french} {nth}" for nth in range(5)] + [f"{english} {nth}" for nth in range(3)])
+    assert "car" not in index.collocates("taxi")["word"].to_pylist()
+    assert "car" in index.collocates("taxi", where="language = 'en'")["word"].to_pylist()
+    rows = index.collocates("taxi", by="language").to_pylist()
+    assert [row["language"] for row in rows if row["word"] == "car"] == ["en"]

@@ -25,6 +25,7 @@ QUERIES = {
     '("a" "NEW"? | "the") [pos="noun"] within s;': (
         r"(?:<a a DET>(?:<new new ADJ>)?|<the the DET>)<\S+ \S+ NOUN>"
     ),
+    '[pos="NOUN"] [pos="PUNCT"]': r"<\S+ \S+ NOUN><\S+ \S+ PUNCT>",
     '[] [lemma="be"]': rf"{ANY}<\S+ be AUX>",
 }
 
@@ -40,8 +41,7 @@ def test_cql_equals_the_oracle(parsed, query):
     for doc, tokens, _ in sentences:
         line = "".join(f"<{t.form.lower()} {t.lemma} {t.pos}>" for t in tokens)
         for hit in re.findall(QUERIES[query], line):
-            if not hit.endswith("PUNCT>"):
-                wanted[doc, " ".join(re.findall(r"<(\S+)", hit))] += 1
+            wanted[doc, " ".join(re.findall(r"<(\S+)", hit)).strip(".,; ")] += 1
     lines = index.kwic(query, limit=0).to_pylist()
     assert Counter((line["doc_id"], line["node"].lower()) for line in lines) == wanted != {}
     assert sum(index.trend(query, by="doc_id")["freq"].to_pylist()) == wanted.total()

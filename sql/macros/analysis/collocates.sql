@@ -1,7 +1,7 @@
 -- One row a word seen near some hits, in each `period` of the relation `periods` of documents. Its
 -- 2×2 table divides a period into the positions that the windows really cover (`left_freq`) and the
--- rest. `margins` has each word's (period, id, freq). `tag_ids`, unless null, keeps some tokens
--- only.
+-- rest. `margins` has each word's (period, id, freq), and `is_stop_here` where that differs from
+-- the whole index. `tag_ids`, unless null, keeps some tokens only.
 create or replace macro _collodb.collocates(
     hits, periods, margins, left_reach, right_reach, tag_ids, min_freq, all_words
 ) as table
@@ -43,7 +43,8 @@ join _collodb.lexicon(min_freq) as known using (id)
 join query_table(margins) as margin
     on margin.id = seen.id and margin.period is not distinct from seen.period
 join sizes on sizes.period is not distinct from seen.period
-where is_wanted and seen.freq >= min_freq and (all_words or not (is_stop or is_number));
+where is_wanted and seen.freq >= min_freq
+    and (all_words or not (coalesce(is_stop_here, is_stop) or is_number));
 
 -- One row a word seen near a phrase, with its offsets and every association measure.
 -- Dice takes the plain frequencies of the two, as in Sketch Engine.
@@ -59,7 +60,7 @@ one_period as (
 ),
 
 word_counts as (
-    select 0 as period, id, freq from _collodb.words
+    select 0 as period, id, freq, null::boolean as is_stop_here from _collodb.words
 ),
 
 tables as (

@@ -1,5 +1,5 @@
 -- The matcher. One row a run that fits a pattern: `n` words from `position` in a sentence, counted
--- from 1 and without punctuation.
+-- from 1 and without punctuation. The end of a sentence counts as punctuation.
 --   slots(pattern, size, slot, test, has_gaps): a slot that is left out takes any word, and
 --     punctuation too if `has_gaps`.
 --   tests(test, word, form, lemma, tag): the tokens that pass, as ids. Null takes any form,
@@ -114,7 +114,7 @@ fitting as (
         on own = pattern and slot = anchor + step
     left join passing on passing.test = tested.test and passing.word = around.word
     where anchor + step between 1 and size
-        and (around.word > 0 or around.word = 0 and has_gaps and anchor + step not in (1, size))
+        and (around.word > 0 or around.word = 0 and has_gaps)
         and (tested.test is null or passing.test is not null)
         and coalesce(form = own_form, true) and coalesce(lemma = own_lemma, true)
         and coalesce(tag = own_tag, true)

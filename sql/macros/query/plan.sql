@@ -1,4 +1,4 @@
--- The matcher's slots. The rarest is the anchor, sought first.
+-- The matcher's slots, each with its `weight` in tokens. The rarest is the anchor, sought first.
 create or replace macro _collodb.plan(slots, tests) as table
 with weights as (
     select
@@ -6,12 +6,12 @@ with weights as (
         sum(freq) as weight,
         min(id) = 0 as takes_gaps,
         if(min(id) = max(id), min(id), null) as sole
-    from _collodb.words join (select test, word as id from query_table(tests)) using (id)
+    from _collodb.words join (select distinct test, word as id from query_table(tests)) using (id)
     group by test
 )
 
 select
-    pattern, size, slot, test, has_gaps,
+    pattern, size, slot, test, has_gaps, weight,
     row_number() over own = 1 as is_anchor,
     -- The one word that must follow, or (negated) come before. Many patterns may share an anchor.
     coalesce(
@@ -24,7 +24,7 @@ left join weights using (test)
 window
     own as (
         partition by pattern
-        -- Punctuation has no postings, and no hit starts or ends with it.
-        order by weight is not null, takes_gaps and slot not in (1, size), weight, slot
+        -- Punctuation has no postings. If every slot takes it, the first that can must be a word.
+        order by weight is not null, takes_gaps, if(takes_gaps, -sign(weight), weight), slot
     ),
     next as (partition by pattern order by slot);
