@@ -1,5 +1,6 @@
 -- The matcher. One row a run that fits a pattern: `n` words from `position` in a sentence, counted
--- from 1 and without punctuation. The end of a sentence counts as punctuation.
+-- from 1 and without punctuation. The last 0 of a sentence stands for its full stop too, unless its
+-- tokens came ready-made.
 --   slots(pattern, size, slot, test, has_gaps): a slot that is left out takes any word, and
 --     punctuation too if `has_gaps`.
 --   tests(test, word, form, lemma, tag): the tokens that pass, as ids. Null takes any form,
@@ -55,6 +56,7 @@ sought as (
 holding as materialized (
     select
         doc, sentence, words, forms, lemmas, tags,
+        len(words) - (starts is not null)::integer as last_place,
         unnest(case
             when few is not null and len(list_filter(few, lambda id: id in words)) = 0 then null
             when len(list_filter(beside, lambda id: id in words)) > 0 then sides
@@ -94,7 +96,10 @@ anchored as (
 around as (
     select
         doc, sentence, position, key, step,
-        if(step = 0, anchor_word, words[greatest(place + step, 0)]) as word,
+        case
+            when step = 0 then anchor_word
+            when place + step between 1 and last_place then words[place + step]
+        end as word,
         coalesce(forms[place + step], 0) as own_form,
         coalesce(lemmas[place + step], 0) as own_lemma,
         coalesce(tags[place + step], 0) as own_tag
