@@ -98,11 +98,9 @@ def with_mark(head: bytes, options: ReadOptions) -> ReadOptions:
 
 def read_all(stream: IO[bytes]) -> bytes:
     """A whole document, refused as soon as it passes the limit."""
-    content = io.BytesIO()
-    while block := stream.read(BLOCK_SIZE):
-        content.write(block)
-        limits.check_size(content.tell())
-    return content.getvalue()
+    content = stream.read(limits.MAX_DOCUMENT + 1)
+    limits.check_size(len(content))
+    return content
 
 
 def undecodable(options: ReadOptions, line: int) -> Unreadable:

@@ -15,14 +15,7 @@ from collodb.sources.values import as_sentences, plain
 def read_objects(documents: object, options: ReadOptions) -> Iterator[Batch]:
     is_frame = _is_a(documents, "polars", "LazyFrame") or _is_table(documents)
     reading = Reading("python", options, "stream", "document", is_frame)
-    return _batches(_items(documents), reading)
-
-
-def _batches(items: Iterable[Any], reading: Reading) -> Iterator[Batch]:
-    try:
-        yield from read_rows(_rows(items), reading, needs_text=False)
-    except Unreadable as fault:
-        yield Batch("stream", bad=[reading.reject(fault)])
+    return reading.guarded(read_rows(_rows(_items(documents)), reading, needs_text=False))
 
 
 def _is_a(value: object, library: str, *names: str) -> bool:

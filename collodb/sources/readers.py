@@ -6,17 +6,11 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from collodb.errors import SourceError
 from collodb.sources import limits
-from collodb.sources.batch import (
-    Batch,
-    Fields,
-    Position,
-    ReadOptions,
-    SourceFile,
-)
+from collodb.sources.batch import Batch, Fields, Position, ReadOptions, SourceFile
 from collodb.sources.bookmarks import State, bookmark, member_state
 from collodb.sources.decoding import Meter, decompress, read_all, read_blocks
 from collodb.sources.delimited import DELIMITERS, Table
@@ -46,6 +40,7 @@ def open_file(file: SourceFile) -> Iterator[IO[bytes]]:
         raise Unreadable(f"it cannot be read ({error.strerror}). Check its permissions.") from error
 
 
+T = TypeVar("T")
 Opener = Callable[[SourceFile], AbstractContextManager[IO[bytes]]]
 
 
@@ -58,15 +53,10 @@ class WholeFile:
     state: State | None = None
 
     def read(self, opener: Opener = open_file) -> Iterator[Batch]:
-        reading = Reading(
-            self.file.source, self.options, "stream" if self.file.is_stream else "row"
-        )
-        try:
-            with opener(self.file) as stream:
-                batches = read_stream(stream, self.file.format, reading)
-                yield from _marked(batches, self.file, self.state, self.options)
-        except Unreadable as fault:
-            yield Batch(reading.origin, bad=[reading.reject(fault)], bytes_read=self.file.size)
+        file = self.file
+        reading = Reading(file.source, self.options, "stream" if file.is_stream else "row")
+        batches = _opened(file, lambda stream: read_stream(stream, file.format, reading), opener)
+        return _marked(reading.guarded(batches), file, self.state, self.options)
 
 
 @dataclass(frozen=True)
@@ -143,11 +133,8 @@ class LineRange:
 
     def read(self) -> Iterator[Batch]:
         reading = Reading(self.file.source, self.options)
-        try:
-            with open_file(self.file) as stream:
-                yield from _accounted(self._batches(stream, reading), self.end - self.start.offset)
-        except Unreadable as fault:
-            yield Batch("row", bad=[reading.reject(fault)])
+        batches = _opened(self.file, lambda stream: self._batches(stream, reading))
+        return _accounted(reading.guarded(batches), self.end - self.start.offset)
 
     def _batches(self, stream: IO[bytes], reading: Reading) -> Iterator[Batch]:
         start, kind = self.start, self.file.format or "lines"
@@ -197,13 +184,16 @@ class RowGroups:
         from collodb.sources.columnar import parquet_rows
 
         reading = Reading(self.file.source, self.options, unit="row", is_frame=True)
-        try:
-            with open_file(self.file) as stream:
-                rows = until_fault(parquet_rows(stream, self.groups, self.first_row))
-                batches = _accounted(batch_rows(rows, self.fields, reading), self.size)
-                yield from _marked(batches, self.file, self.state, self.options)
-        except Unreadable as fault:
-            yield Batch("row", bad=[reading.reject(fault)])
+        rows = _opened(self.file, lambda stream: parquet_rows(stream, self.groups, self.first_row))
+        batches = _accounted(batch_rows(until_fault(rows), self.fields, reading), self.size)
+        return _marked(batches, self.file, self.state, self.options)
+
+
+def _opened(
+    file: SourceFile, read: Callable[[IO[bytes]], Iterator[T]], opener: Opener = open_file
+) -> Iterator[T]:
+    with opener(file) as stream:
+        yield from read(stream)
 
 
 def _marked(

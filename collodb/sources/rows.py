@@ -60,6 +60,13 @@ class Reading:
             return BadRow(self.source, f"{message}{fault}")
         raise SourceError(f"{message}{fault} To go on without it, give --skip-bad.") from fault
 
+    def guarded(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        """The batches, up to a fault that ends the source, which is then rejected."""
+        try:
+            yield from batches
+        except Unreadable as fault:
+            yield Batch(self.origin, bad=[self.reject(fault)])
+
 
 @dataclass(frozen=True)
 class Sample:

@@ -63,12 +63,9 @@ def read_stream(stream: IO[bytes], kind: str | None, reading: Reading) -> Iterat
     """Read a source from start to end. Without `kind`, its opening tells the format."""
     meter = Meter(stream)
     reported = 0
-    try:
-        for batch in _batches(stream, meter, kind, reading):
-            batch.bytes_read, reported = meter.count - reported, meter.count
-            yield batch
-    except Unreadable as fault:
-        yield Batch(reading.origin, bad=[reading.reject(fault)], bytes_read=meter.count - reported)
+    for batch in reading.guarded(_batches(stream, meter, kind, reading)):
+        batch.bytes_read, reported = meter.count - reported, meter.count
+        yield batch
 
 
 def _batches(
