@@ -1,4 +1,4 @@
-"""The figures of docs/text.md and docs/annotation.md: words, languages, and a model's speed."""
+"""Words, languages, and a model's speed."""
 
 import os
 import sys
