@@ -164,7 +164,8 @@ def _bulk(session: Session, options: Export) -> Iterable[str]:
 def _matrix(session: Session, output: Path, options: Export) -> list[Path]:
     from scipy import sparse
 
-    cells = keyphrases.of_documents(session, None, options.min_freq or 2, options.limit)
+    found = keyphrases.of_documents(session, None, options.min_freq or 2, options.limit)
+    cells = session.table("export/columns", cells=found)
     labels = {
         "doc_id": session.execute("select doc_id from _collodb.documents")[0].sort(),
         "term": pc.unique(cells["term"]).sort(),
@@ -187,7 +188,9 @@ def _parquet(session: Session, folder: Path, wanted: Sequence[str] | None) -> li
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Give --output a folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    files = {name: folder / f"{name}.parquet" for name in wanted or known}
+    # With a row for each word of the text, `tokens` would dwarf all the others.
+    names = wanted or [name for name in known if name != "tokens"]
+    files = {name: folder / f"{name}.parquet" for name in names}
     for name, path in files.items():
         with outputs.replacing(path) as draft:
             view, file = f"main.{statements.identifier(name)}", statements.literal(str(draft))

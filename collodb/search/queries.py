@@ -27,7 +27,8 @@ PROSE = 32
 
 MAX_WORDS = 5000
 
-_QUOTED = re.compile(r'(?<![א-ת])["“«„「]([^"“”«»„「」]*)["”»“」]')
+# A Hebrew acronym has a quotation mark between its letters.
+_QUOTED = re.compile(r'(?<![א-ת])["“«„「]((?:[^"“”«»„「」]|(?<=[א-ת])["”](?=[א-ת]))*+)["”»“」]')
 
 
 class Pair(NamedTuple):

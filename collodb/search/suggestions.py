@@ -15,7 +15,7 @@ from collodb.storage import statements
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.encoding import phrase_keys
-from collodb.text.spelling import fold, unaccented
+from collodb.text.spelling import fold, readable, unaccented
 from collodb.text.tokenizer import Tokenizer
 
 MAX_LENGTH = 200
@@ -36,11 +36,12 @@ def suggest(session: Session, prefix: str, min_freq: int, limit: int | None) -> 
     completer = _Completer(Corpus(session, settings), min_freq, limit)
     found: Counter[str] = Counter()
     for words in filter(None, readings):
-        asked = [*words, ""] if typed[-1].isspace() else words
+        is_unfinished = fold(typed).endswith(fold(words[-1]))
+        asked = words if is_unfinished else [*words, ""]
         if len(asked) <= settings.max_n:
             found |= completer.completions([unaccented(word.lower()) for word in asked])
     best = sorted(found, key=lambda phrase: (-found[phrase], phrase))[:limit]
-    rows = [{"phrase": p, "n": p.count(" ") + 1, "freq": found[p]} for p in best]
+    rows = [{"phrase": readable(p), "n": p.count(" ") + 1, "freq": found[p]} for p in best]
     return pa.Table.from_pylist(rows, SCHEMA)
 
 

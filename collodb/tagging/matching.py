@@ -17,6 +17,9 @@ BATCH = 1000
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 """The multiplier of Fibonacci hashing, as a signed number."""
 
+Found = tuple[int, Ints, Ints]
+"""A length, the tokens at which phrases of that length start, and their places in the list."""
+
 
 def encoded(texts: Sequence[str], tokenizer: Tokenizer) -> Encoded:
     return encode(Texts.of(text.encode(errors="replace") for text in texts or [""]), tokenizer)
@@ -29,65 +32,85 @@ class Matcher:
     """
 
     def __init__(self, phrases: Sequence[str], tokenizer: Tokenizer) -> None:
-        listed = encoded(phrases, tokenizer)
         self._tokenizer = tokenizer
+        # A phrase is too short to show its language, on which its stems depend.
+        codes = tokenizer.pinned if tokenizer.normalize else [tokenizer.language]
+        own = (Tokenizer(tokenizer.keep_case, tokenizer.normalize, code) for code in codes)
+        readings = [encoded(phrases, each) for each in own]
+        keys = pa.concat_arrays([self._alike(listed.vocabulary) for listed in readings])
         # The boundary comes first, and so has code 0.
-        keys = self._alike(listed)
         self._keys = pa.concat_arrays([keys, tokenizer.bare(keys)]).unique()
         self._base = len(self._keys)
-        # A phrase with punctuation inside can never match, and is left out.
-        words = np.flatnonzero(listed.words)
-        owners = listed.documents[listed.offsets.searchsorted(words, "right") - 1]
-        numbers, first, sizes = np.unique(owners, return_index=True, return_counts=True)
-        starts = words[first]
-        whole = words[first + sizes - 1] - starts == sizes - 1
-        numbers, starts, sizes = numbers[whole], starts[whole], sizes[whole]
-
-        leading, inner = self._coded(listed)
+        numbers, sizes, path = map(np.concatenate, zip(*map(self._paths, readings), strict=True))
+        starts, nodes = sizes.cumsum() - sizes, np.zeros(len(sizes), np.int64)
         self._levels: list[_Level] = []
-        nodes = np.zeros(len(starts), np.int64)
         for depth in range(sizes.max(initial=0)):
-            codes = (inner if depth else leading)[listed.words[starts + depth]]
-            edges, nodes = np.unique(nodes * self._base + codes, return_inverse=True)
+            edges, nodes = np.unique(nodes * self._base + path[starts + depth], return_inverse=True)
             ends = sizes == depth + 1
             found = np.full(len(edges), len(phrases))
             np.minimum.at(found, nodes[ends], numbers[ends])
             self._levels.append(_Level(edges, np.where(found < len(phrases), found, -1)))
             numbers, starts, sizes, nodes = (a[~ends] for a in (numbers, starts, sizes, nodes))
 
-    def _alike(self, text: Encoded) -> pa.StringArray:
-        """Its keys. A phrase is too short to show that MIT is a German acronym, so it is none."""
-        keys = text.vocabulary
+    def _paths(self, listed: Encoded) -> tuple[Ints, Ints, Ints]:
+        """The places and sizes of the phrases with no punctuation inside, and all their codes."""
+        words = np.flatnonzero(listed.words)
+        owners = listed.documents[listed.offsets.searchsorted(words, "right") - 1]
+        numbers, first, sizes = np.unique(owners, return_index=True, return_counts=True)
+        is_whole = words[first + sizes - 1] - words[first] == sizes - 1
+        leading, inner = self._coded(listed.vocabulary)
+        path = inner[listed.words[words]]
+        path[first] = leading[listed.words[words[first]]]
+        return numbers[is_whole], sizes[is_whole], path[np.repeat(is_whole, sizes)]
+
+    def _alike(self, keys: pa.StringArray) -> pa.StringArray:
+        """A phrase is too short to show that MIT is a German acronym, so it is none."""
         if self._tokenizer.keep_case:
             return keys
         foreign = languages.in_any("acronyms") - languages.language("en").acronyms
         is_foreign = pc.is_in(keys, pa.array(foreign, pa.string()))
         return pc.if_else(is_foreign, pc.utf8_lower(keys), keys)
 
-    def _coded(self, text: Encoded) -> tuple[Ints, Ints]:
-        """The code of each of the text's keys as a first word, and as a later one; 0 if none."""
-        keys = self._alike(text)
-        elided = np.flatnonzero(pc.match_substring(keys, "'").to_numpy(zero_copy_only=False))
+    def _coded(self, vocabulary: pa.StringArray) -> tuple[Ints, Ints]:
+        """The code of each key as a first word, and as a later one; 0 if it has none."""
+        keys = self._alike(vocabulary)
+        elided = np.flatnonzero(arrays.flags(pc.match_substring(keys, "'")))
         bare = self._tokenizer.bare(keys.take(elided))
         codes = pc.index_in(pa.concat_arrays([keys, bare]), self._keys).fill_null(0).to_numpy()
         inner, leading = codes[: len(keys)], codes[: len(keys)].copy()
         leading[elided] = codes[len(keys) :]
         return leading, inner
 
-    def find(self, text: Encoded) -> Iterator[tuple[int, Ints, Ints]]:
-        """For each length: the tokens at which a phrase starts, and its place in the list."""
-        if not self._levels:
-            return
-        leading, inner = self._coded(text)
+    def find(self, text: Encoded) -> Iterator[Found]:
+        if self._levels:
+            yield from self._walk(text.vocabulary, text.words)
+
+    def find_acronyms(self, text: Encoded) -> Iterator[Found]:
+        """The phrases that spell an acronym in lower case, as "it staff" does for IT staff."""
+        listed = pa.array(languages.language("en").acronyms, pa.string())
+        is_acronym = arrays.flags(pc.is_in(text.vocabulary, listed))
+        if self._levels and is_acronym.any() and not self._tokenizer.keep_case:
+            at = np.flatnonzero(arrays.look_up(is_acronym, text.words))
+            reach = len(self._levels) - 1
+            # The last token is a boundary. It ends each stretch, and stands in past either end.
+            near = (at[:, None] + np.arange(-reach, reach + 2)).clip(-1, len(text.words) - 1)
+            near[:, -1] = -1
+            used, words = np.unique(text.words[near.ravel()], return_inverse=True)
+            keys = pc.utf8_lower(text.vocabulary.take(used))
+            for size, starts, found in self._walk(keys, words):
+                yield size, near.ravel()[starts], found
+
+    def _walk(self, vocabulary: pa.StringArray, words: Ints) -> Iterator[Found]:
+        leading, inner = self._coded(vocabulary)
         first, *deeper = self._levels
         known, places = first.look_up(leading.astype(np.int64))
-        roots = np.full(len(leading), -1, np.int32)
+        roots = np.full(len(leading), -1, np.int64)
         roots[known] = places
-        starts = np.flatnonzero(arrays.look_up(roots >= 0, text.words))
-        nodes: Ints = roots.take(text.words.take(starts)).astype(np.int64)
+        starts = np.flatnonzero(arrays.look_up(roots >= 0, words))
+        nodes: Ints = roots.take(words.take(starts))
         yield 1, *first.ends(starts, nodes)
         for size, level in enumerate(deeper, 2):
-            codes = inner.take(text.words.take(starts + (size - 1)))
+            codes = inner.take(words.take(starts + (size - 1)))
             known, nodes = level.look_up(nodes * self._base + codes)
             starts = starts.take(known)
             yield size, *level.ends(starts, nodes)

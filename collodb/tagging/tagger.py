@@ -97,7 +97,10 @@ class Tagger:
 
     def _joined(self, text: Encoded) -> Ints:
         """The tokens that are joined to the next."""
-        found = [match for match in self._matcher.find(text) if match[0] > 1 and len(match[1])]
+        matches = (*self._matcher.find(text), *self._matcher.find_acronyms(text))
+        found = [
+            (size, starts, ranks) for size, starts, ranks in matches if size > 1 and len(starts)
+        ]
         if not found:
             return np.arange(0)
         sizes = np.concatenate([np.full(len(starts), size) for size, starts, _ in found])

@@ -22,6 +22,14 @@ def test_the_matrix_is_document_terms(built, rows, tmp_path, values):
     assert found == {(row["doc_id"], row["term"]): row[values] for row in view}
 
 
+def test_a_term_and_its_variants_are_one_column(index, tmp_path):
+    index.add([{"id": 1, "text": "A heat pump."}, {"id": 2, "text": "Heat pumps. Heat pumps."}])
+    file, beside = index.export("matrix", tmp_path / "m.npz", values="freq", min_freq=1).files
+    columns = sparse.load_npz(file).toarray().T.tolist()
+    found = dict(zip(json.loads(beside.read_text())["term"], columns, strict=True))
+    assert found == {"heat": [1, 2], "heat pumps": [1, 2], "pumps": [1, 2]}
+
+
 def test_synonyms_keep_the_words(built, cli):
     lines = cli("export", built.path, "synonyms").stdout.splitlines()
     assert "new york times => new york times, new_york_times" in lines
@@ -102,6 +110,7 @@ def test_parquet_holds_every_public_relation(built, tmp_path, where):
         file.stem: file for file in built.export("parquet", tmp_path / "it's", where=where).files
     }
     assert files.keys() >= {"documents", "unigrams", "ngrams", "significance", "document_terms"}
+    assert "tokens" not in files
     for name in ("unigrams", "terms", "collocations"):
         wanted = built.query(f"from {name}", where=where).to_pylist()
         assert sorted(parquet.read_table(files[name]).to_pylist(), key=str) == sorted(

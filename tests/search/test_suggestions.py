@@ -31,13 +31,18 @@ def test_a_rare_elided_form_counts_however_many_words_are_commoner(index):
     assert pairs(index.suggest("e", limit=1, extra_stopwords=["eau", *others[1:]])) == [("e0x", 3)]
 
 
+def test_chinese_is_offered_without_spaces(index):
+    index.add(["他在北京大学学习。" * 2])
+    assert pairs(index.suggest("北京大", limit=1)) == [("北京大学", 2)]
+
+
 def test_accents_elisions_and_odd_input(index):
     index.add(["L'énergie éolienne est une énergie éolienne. Le covid-19 de la C++."])
     assert pairs(index.suggest("ener")) == [("énergie", 2), ("énergie éolienne", 2)]
     assert pairs(index.suggest("energie eo")) == [("énergie éolienne", 2)]
     assert pairs(index.suggest("l’é")) == [("l'énergie", 1)]
     assert pairs(index.suggest("covid-")) == [("covid-19", 1)]
-    assert pairs(index.suggest("c+"))[0] == ("c++", 1)
+    assert pairs(index.suggest("c+")) == [("c++", 1)]
     for prefix in ("", " ", "(.*", "\0", "a b c d e f", "\ud800"):
         assert not index.suggest(prefix)
     with pytest.raises(collodb.UsageError):

@@ -49,6 +49,31 @@ def test_only_the_gaps_in_phrases_change(built, rows):
     )
 
 
+def test_tag_search_and_kwic_find_a_phrase_in_the_same_texts(index):
+    texts = [
+        "IT staff of the WHO are in the US economy",
+        "Tell us economy tips, as it staff do.",
+        "L'énergie éolienne est là, et il est dans les vallées profondes.",
+        'נשיא ארה"ב ביקר בעיר',
+        "St. Louis has R&D spending and a C++ developer.",
+    ]
+    rows = [{"id": nth, "text": text} for nth, text in enumerate(texts)]
+    index.add(rows, normalize="stem", language="en,fr")
+    wanted = {"it staff": "01", "US economy": "0", "the us economy": "0", "c developer": ""}
+    wanted |= {
+        "énergie éolienne": "2",
+        "vallées profondes": "2",
+        'נשיא ארה"ב': "3",
+        "st louis": "4",
+    }
+    with index:
+        for phrase, holders in wanted.items():
+            tagged = index.tagger(phrases=[phrase]).join(texts)
+            assert "".join(str(nth) for nth, text in enumerate(tagged) if "_" in text) == holders
+            for hits in (index.search(f'"{phrase}"'), index.kwic(phrase)):
+                assert "".join(sorted(hits["doc_id"].to_pylist())) == holders
+
+
 def test_lines_stay_lines_and_json_keeps_its_other_fields(built, cli, tmp_path):
     assert cli("tag", built.path, stdin="red\nwine\n\nred wine").stdout == "red\nwine\n\nred_wine"
     line = '{"n":1.10000000000000000001,"a":{"b":"red wine"},"text":"red wine"}\n'
