@@ -1,5 +1,6 @@
 """The tests of a CQL query, as the kinds of token in the index that pass them."""
 
+import logging
 import re
 from fnmatch import fnmatchcase
 
@@ -13,7 +14,11 @@ from collodb.text.spelling import fold
 
 _COLUMNS = {"word": ("spelling", "bare_spelling"), "lemma": ("headword",), "pos": ("pos",)}
 _CLASSES = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]")
+_CAPITALS = re.compile(r"\[A-Z\]|\\p\{Lu\}|\[:upper:\]")
+_MARKS = ".,;:!?-–—()[]\"'«»/…%$"
 REMEDY = "Ingest CoNLL-U files, or run: collodb rebuild INDEX --annotate MODEL"
+
+_log = logging.getLogger(__name__)
 
 
 def require(session: Session, column: str, use: str) -> None:
@@ -73,6 +78,9 @@ def load(session: Session, query: cql.Query, numbers: range) -> None:
 def _atom(session: Session, settings: Settings, query: cql.Query, nth: int) -> tuple[str, str]:
     """A comparison as SQL on `token_kinds`, and the value that it binds."""
     attribute, value, is_literal, ignores_case, place = query.atoms[nth]
+    typed = value
+    if attribute == "word" and not settings.keep_case and _CAPITALS.search(value):
+        _log.warning("The index ignores case, so %r does too. See --keep-case.", typed)
     if attribute == "pos" and value.upper() != "PUNCT":
         require(session, "tag", "pos=")
     elif attribute == "lemma" and settings.normalize != "lemma":
@@ -85,12 +93,20 @@ def _atom(session: Session, settings: Settings, query: cql.Query, nth: int) -> t
     else:
         test = "regexp_full_match(@, $value)"
         value = "(?i)" * ignores_case + _CLASSES.sub(_in_any_script, value)
-        try:
-            session.execute("select regexp_full_match('', $value)", value=value)
-        except QueryError as error:
-            query.refuse(place, f"that is no regular expression ({str(error).splitlines()[0]}).")
-    tests = (test.replace("@", column) for column in _COLUMNS[attribute])
-    return f"({' or '.join(tests)})".replace("$value", f"$value_{nth}"), value
+    try:
+        marks = session.execute(
+            f"from unnest($marks) as marks (mark) where {test.replace('@', 'mark')}",
+            marks=list(_MARKS),
+            value=value,
+        )
+    except QueryError as error:
+        query.refuse(place, f"that is no regular expression ({str(error).splitlines()[0]}).")
+    tests = " or ".join(test.replace("@", column) for column in _COLUMNS[attribute])
+    if attribute != "pos":
+        if 0 < len(marks) < len(_MARKS):
+            _log.warning("The index keeps no punctuation apart: %r is any mark.", typed)
+        tests = f"if(token_kinds.word = 0, {bool(marks)}, {tests})"
+    return f"({tests})".replace("$value", f"$value_{nth}"), value
 
 
 def _is_counted(session: Session, word: str) -> bool:

@@ -56,7 +56,9 @@ class Query:
 
 
 def is_cql(text: str) -> bool:
-    """Whether it opens with a token in brackets or quotes. Words within one pair are a phrase."""
+    """Whether it has a token in brackets, or opens with one. Words in one pair of quotes do not."""
+    if re.search(r"""\[\s*+\w++\s*+!?==?\s*+["']|(?<!\S)\[\]""", text):
+        return True
     return bool(re.match(r'[\s(]*+[\["]', text)) and not re.fullmatch(r'\s*"[^" ]* [^"]*"\s*', text)
 
 

@@ -7,7 +7,6 @@ that was asked for. A hit is `n` words from `position`, counted from 1 and witho
 
 import logging
 import math
-import re
 from collections.abc import Sequence
 from itertools import product
 from typing import TypeAlias
@@ -116,8 +115,7 @@ def load(session: Session, sought: Sequence[Pattern]) -> None:
 
 
 def explain(session: Session, pattern: Pattern, within: str = EVERYWHERE) -> None:
-    """Say why a pattern has no hits."""
-    load(session, [pattern])
+    """Say why a pattern has no hits. It is the first of those that were last sought."""
     unmet = session.rows("query/unmet")
     if not session.execute(f"from {within} where tokens > 0 limit 1"):
         cause = "the index has no text." if within == EVERYWHERE else "--where chose no text."
@@ -125,8 +123,6 @@ def explain(session: Session, pattern: Pattern, within: str = EVERYWHERE) -> Non
         cause = f"no word passes the test of token {unmet[0]['slot']}."
         if any(atom.attribute == "pos" for atom in pattern.query.atoms):
             cause += f" The tags are: {', '.join(sorted(attributes.tags(session)))}."
-        if any(not re.search(r"\w", atom.value) for atom in pattern.query.atoms):
-            cause += ' Write any punctuation mark as [pos="PUNCT"].'
     elif pattern.readings and (slots := [row["slot"] for row in unmet if not row["pattern"]]):
         word = pattern.text.split(" ")[slots[0] - 1]
         cause = f"the index has no word {word!r}.{suggestion(session, word)}"

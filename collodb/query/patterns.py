@@ -116,6 +116,8 @@ def _choices(chunk: str, tokenizer: Tokenizer) -> str:
     for choice in choices:
         if not choice:
             raise UsageError(f"In {chunk!r}, | needs a word on each side, as in take|make.")
+        if choice.count("(") != choice.count(")"):
+            raise UsageError(f"In {chunk!r}, leave out the brackets, as in take|make.")
         if choice.count("*") > MAX_STARS or re.search(r"[?\[\]\\]|\.\*", choice):
             raise UsageError(
                 f"In {chunk!r}, a word takes only *, for any letters, up to {MAX_STARS} times. "

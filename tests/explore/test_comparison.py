@@ -5,6 +5,7 @@ import pytest
 import reference
 from explore import naive
 
+from collodb.analysis import comparison
 from collodb.errors import QueryError, UsageError
 
 EVERYTHING = {"min_freq": 1, "limit": 0, "all_words": True}
@@ -58,6 +59,15 @@ def test_floor_stop_words_length_and_order(built, rows, assert_rows):
     found = built.compare("year >= 2003", n=2, measure="log_ratio", limit=0).to_pylist()
     assert_rows(found, "ngram", wanted)
     assert found == sorted(found, key=lambda row: (-row["log_ratio"], row["ngram"]))
+
+
+@pytest.mark.parametrize("measure", ["llr", "freq", "doc_freq", "p_fisher"])
+def test_a_high_floor_changes_nothing(built, monkeypatch, measure):
+    with built as index:
+        wanted = index.compare("year >= 2003", measure=measure, min_freq=1, limit=0)[:5]
+        for rarity in (5, 30):
+            monkeypatch.setattr(comparison, "RARITY", rarity)
+            assert index.compare("year >= 2003", measure=measure, min_freq=1, limit=5) == wanted
 
 
 def test_since_a_commit_or_a_time(index, rows, assert_rows):

@@ -5,7 +5,7 @@ import reference
 from explore import naive
 
 from collodb.analysis import concordance
-from collodb.query import texts
+from collodb.query import matcher, texts
 
 ORDERS = {
     "document": lambda line: 0,
@@ -35,6 +35,15 @@ def test_equals_the_oracle(corpus, phrase, sort):
         )
         assert list(map(words, found.to_pylist())) == wanted[: limit or None]
         assert int(found.schema.metadata[b"hits"]) == len(wanted)
+
+
+@pytest.mark.parametrize("phrase", ["market", "stock market", "red|new wine|york"])
+def test_first_lines_of_a_frequent_phrase(corpus, monkeypatch, phrase):
+    everything = corpus.index.kwic(phrase, limit=0, where=corpus.where)
+    monkeypatch.setattr(matcher, "FREQUENT", 4)
+    first = corpus.index.kwic(phrase, limit=2, where=corpus.where)
+    assert first.to_pylist() == everything.to_pylist()[:2]
+    assert int(first.schema.metadata[b"hits"]) == len(everything) > 20
 
 
 def test_hits_equal_freq(changed, monkeypatch):

@@ -97,6 +97,16 @@ def test_what_is_listed_is_found(index, plain_sql):
         assert sum(index.score("énergie éolienne")["freq"].to_pylist()) == 3
 
 
+def test_punctuation_and_capitals_in_cql(index, caplog):
+    index.add(["They voted, then left. They voted twice."])
+    with index:
+        assert hits(index, '"voted" "," "then"') == hits(index, '"voted" [word!=","]') == 1
+        assert hits(index, r'"left" "\."') == 1
+        assert "is any mark" in caplog.text
+        assert hits(index, '"[A-Z]hey"') == 2
+        assert "ignores case" in caplog.text
+
+
 def test_a_query_is_lemmatised_as_the_index_was(index, tmp_path, plain_sql):
     words = ["United/United States/States united/unite the/the states/state", "a/a state/state"]
     blocks = (
@@ -119,6 +129,7 @@ def test_a_query_is_lemmatised_as_the_index_was(index, tmp_path, plain_sql):
     [
         ('[word="red"', 12, r"expected \], & or |"),
         ('"red" [colour="x"]', 8, "no colour"),
+        ('take [pos="NOUN"]', 1, "expected a token"),
         ("[word=red]", 7, "between two quotes"),
         ('"a" [word="(b"]', 11, "no regular expression"),
         ('"a" []{3,1}', 7, "from fewer to more"),
@@ -139,6 +150,7 @@ def test_limits(built, monkeypatch):
     for pattern, remedy in {
         '[lemma="be"]': "--annotate MODEL",
         "a*b*c*d*e": "up to 3 times",
+        "(red|new) wine": "leave out the brackets",
         "red|": "a word on each side",
         "x" * 3000: "2,000 characters",
         "[]{1,9}": "too general",
