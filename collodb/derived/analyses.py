@@ -1,12 +1,14 @@
 """The forms, lemmas and tags that each counted word has had."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
 from collodb.derived import arrays
 from collodb.derived.blocks import Block
 from collodb.derived.ledger import Change, Ledger
-from collodb.derived.workers import Workers
+from collodb.derived.workers import Task, Workers
 from collodb.storage.session import Session
 
 _COLUMNS = {"word": "words", "form": "forms", "lemma": "lemmas", "tag": "tags"}
@@ -22,9 +24,11 @@ def _tally(block: Block) -> pa.Table | None:
 
 
 class Analyses(Ledger):
-    def apply(self, session: Session, workers: Workers, change: Change) -> None:
+    def apply(
+        self, session: Session, workers: Workers, change: Change, tallies: Sequence[Task]
+    ) -> None:
         run = self.next_run(session)
-        super().apply(session, workers, change)
+        super().apply(session, workers, change, tallies)
         if self.next_run(session) > run:
             session.run("derived/set_labels", run=run)
 

@@ -40,7 +40,7 @@ def write(
     The result is about how many of the tokens that were counted are in repeated sentences.
     """
     spelt = [workers.submit(attrgetter("vocabulary"), part.encoded) for part in parts]
-    ids = vocabulary.intern(session, [task.result() for task in spelt], settings.tokenizer())
+    ids, new = vocabulary.number(session, [task.result() for task in spelt], settings.tokenizer())
     rows, made = [], []
     while parts:
         (encoded, docs), own = parts.pop(0), ids.pop(0)
@@ -48,20 +48,28 @@ def write(
         made.append(workers.submit(_block, rows[-1], encoded, own, settings.max_n))
     del encoded, spelt
     described = [workers.submit(_described, block) for block in made]
-    documents = pa.concat_tables(task.result() for task in described)
-    record(documents)
-    session.execute("create or replace temp table entered as select doc from new", new=documents)
     batches: Iterable[pa.Table] = (rows.pop(0).result() for _ in range(len(rows)))
+
+    def name() -> None:
+        """Only one thread can do this, so the workers are given their tasks first."""
+        vocabulary.add(session, new)
+        record(documents := pa.concat_tables(task.result() for task in described))
+        session.run("derived/note_entered", described=documents)
+
     if settings.distinct_sentences:
         made.clear()
-        found = [task.result() for task in [workers.submit(copies.wordings, own) for own in rows]]
+        worded = [workers.submit(copies.wordings, own) for own in rows]
+        name()
         session.run("derived/begin_wordings")
+        found = [task.result() for task in worded]
         _store(session, workers, copies.set_aside(session, found, batches, workers.writers))
         kinds.apply_stored(session, workers, "temp.entered", 1)
         return 0
     summed = [workers.submit(copies.checksums, block) for block in made]
+    apply = kinds.begin(session, workers, Change(made, 1, settings.max_n, is_last))
+    name()
     _store(session, workers, batches)
-    kinds.apply(session, workers, Change(made, 1, settings.max_n, is_last))
+    apply()
     kinds.describe(session, "temp.entered", 1)
     return copies.repeated([task.result() for task in summed])
 

@@ -8,7 +8,7 @@ from collodb.derived import counting, tiers
 from collodb.derived.appending import Appender
 from collodb.derived.ledger import Change, Derived
 from collodb.derived.postings import POSTINGS
-from collodb.derived.workers import Workers
+from collodb.derived.workers import Task, Workers
 from collodb.storage.session import Session
 
 RANGE = 1 << 18
@@ -20,10 +20,12 @@ class Counts(Derived):
 
     name = "counts"
     tables = ("base", "recent", "pending")
+    tally = staticmethod(counting.frequencies)
 
-    def apply(self, session: Session, workers: Workers, change: Change) -> None:
-        seen = [workers.submit(counting.frequencies, block) for block in change.blocks]
-        firsts = counting.ranges([task.result() for task in seen], RANGE * workers.coarseness)
+    def apply(
+        self, session: Session, workers: Workers, change: Change, tallies: Sequence[Task]
+    ) -> None:
+        firsts = counting.ranges([task.result() for task in tallies], RANGE * workers.coarseness)
         shares = [workers.submit(counting.share_out, block, firsts) for block in change.blocks]
         table, run = tiers.destination(session, change.is_last), POSTINGS.next_run(session)
         tasks = (

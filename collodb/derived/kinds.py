@@ -1,6 +1,6 @@
 """Everything that is derived, and the steps that go over all of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import pyarrow as pa
@@ -35,9 +35,18 @@ def tables() -> list[str]:
     return ["runs", *(table for kind in KINDS for table in kind.tables)]
 
 
-def apply(session: Session, workers: Workers, change: Change) -> None:
-    for kind in KINDS:
-        kind.apply(session, workers, change)
+def begin(session: Session, workers: Workers, change: Change) -> Callable[[], None]:
+    """Set the workers going, and give the function that applies the change."""
+    started = [
+        (kind, [workers.submit(kind.tally, block) for block in change.blocks] if kind.tally else [])
+        for kind in KINDS
+    ]
+
+    def apply() -> None:
+        for kind, tallies in started:
+            kind.apply(session, workers, change, tallies)
+
+    return apply
 
 
 def apply_stored(session: Session, workers: Workers, documents: str, sign: int) -> None:
@@ -46,7 +55,7 @@ def apply_stored(session: Session, workers: Workers, documents: str, sign: int) 
     for group, is_last in grouped(weighed, workers.tokens):
         max_n, tasks = group[0].max_n, [workers.keep(block) for block in group]
         group.clear()
-        apply(session, workers, Change(tasks, sign, max_n, is_last))
+        begin(session, workers, Change(tasks, sign, max_n, is_last))()
     describe(session, documents, sign)
 
 

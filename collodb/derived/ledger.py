@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -31,13 +31,17 @@ class Derived:
     """Something that follows from the documents alone, and is kept exact by each commit."""
 
     name: str
+    tally: Callable[[Block], Any] | None = None
+    """What the workers find in each block, ahead of `apply`."""
 
     @property
     def tables(self) -> tuple[str, ...]:
         """Those of `_collodb` that hold it. They are empty in an index without documents."""
         raise NotImplementedError
 
-    def apply(self, session: Session, workers: Workers, change: Change) -> None:
+    def apply(
+        self, session: Session, workers: Workers, change: Change, tallies: Sequence[Task]
+    ) -> None:
         """Add or subtract what follows from the text of some documents."""
 
     def describe(self, session: Session, documents: str, sign: int) -> None:
@@ -62,17 +66,17 @@ class Ledger(Derived):
     keys: tuple[str, ...]
     values: tuple[str, ...]
     tally: Callable[[Block], pa.Table | None] | None = None
-    """The keys and values for a block, in which a key may recur. It runs on the workers."""
+    """The keys and values for a block, in which a key may recur."""
 
     @property
     def tables(self) -> tuple[str, ...]:
         return (f"{self.name}_runs",)
 
-    def apply(self, session: Session, workers: Workers, change: Change) -> None:
-        if self.tally:
-            tasks = [workers.submit(self.tally, block) for block in change.blocks]
-            if found := [rows for task in tasks if (rows := task.result())]:
-                self.add(session, "tallied", change.sign, tallied=pa.concat_tables(found))
+    def apply(
+        self, session: Session, workers: Workers, change: Change, tallies: Sequence[Task]
+    ) -> None:
+        if found := [rows for task in tallies if (rows := task.result())]:
+            self.add(session, "tallied", change.sign, tallied=pa.concat_tables(found))
 
     def add(self, session: Session, relation: str, sign: int, **tables: pa.Table) -> None:
         """Append the keys and values of a relation as a new run."""

@@ -14,10 +14,10 @@ from collodb.text.texts import Ints
 from collodb.text.tokenizer import Tokenizer
 
 
-def intern(
+def number(
     session: Session, vocabularies: Sequence[pa.StringArray], tokenizer: Tokenizer
-) -> list[Ints]:
-    """The index's id for each entry of each vocabulary. New words get new ids."""
+) -> tuple[list[Ints], pa.Table]:
+    """The index's id for each entry of each vocabulary, and the words that are new, to `add`."""
     coded = pa.concat_arrays(vocabularies).dictionary_encode()
     size, bare = len(coded.dictionary), tokenizer.bare(coded.dictionary)
     elided = np.flatnonzero(pc.not_equal(bare, coded.dictionary).to_numpy(zero_copy_only=False))
@@ -31,15 +31,21 @@ def intern(
     known = session.table("derived/known_words", wanted=wanted)
     ids = np.full(len(words), -1, np.int32)
     ids[known["place"].to_numpy()] = known["id"].to_numpy()
-    if len(new := np.flatnonzero(ids < 0)):
-        last = session.execute("select max(id) as id from _collodb.words")["id"][0].as_py()
-        ids[new] = np.arange(last + 1, last + 1 + len(new))
-        words = words.take(new)
-        rows = {"id": ids[new], "word": words, "bare": ids[stripped[new]], "bits": listed(words)}
-        rows["initials"] = initials(words)
-        session.run("derived/add_words", new_words=pa.table(rows), codes=languages.languages())
+    new = np.flatnonzero(ids < 0)
+    last = session.execute("select max(id) from _collodb.words")[0][0].as_py()
+    ids[new] = np.arange(last + 1, last + 1 + len(new))
     ends = np.cumsum([len(vocabulary) for vocabulary in vocabularies])
-    return np.split(ids.take(coded.indices.to_numpy()), ends[:-1])
+    rows = pa.table({"id": ids[new], "word": words.take(new), "bare": ids[stripped[new]]})
+    return np.split(ids.take(coded.indices.to_numpy()), ends[:-1]), rows
+
+
+def add(session: Session, new: pa.Table) -> None:
+    if new:
+        words = new["word"].combine_chunks()
+        new = new.append_column("bits", [listed(words)]).append_column(
+            "initials", [initials(words)]
+        )
+        session.run("derived/add_words", new_words=new, codes=languages.languages())
 
 
 def spell(session: Session, ids: Ints) -> pa.StringArray:

@@ -1,0 +1,1 @@
+create or replace temp table entered as select doc from described;
