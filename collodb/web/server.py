@@ -174,6 +174,7 @@ def run(index: Index, host: str, port: int, access: Access, limits: Limits) -> N
         ws="none",
         log_level="warning",
         server_header=False,
+        timeout_keep_alive=75,  # longer than clients and proxies keep an idle connection
         timeout_graceful_shutdown=5,
     )
     _log.warning(f"Serving {index.path.name} at {address}")

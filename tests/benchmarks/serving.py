@@ -48,7 +48,7 @@ class Client(http.client.HTTPConnection):
         return response.status, response.read()
 
     def call(self, verb, values):
-        self.close()  # the server drops a connection that has been idle
+        self.close()  # it may have been idle for too long
         status, body = self.ask(verb, values)
         assert status == 200, (verb, body)
 

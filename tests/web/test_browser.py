@@ -51,6 +51,28 @@ def test_a_filter_from_the_dialog_reaches_the_download(page, client, corpus):
     assert [line.split(",")[0] for line in lines[1:]] == wanted
 
 
+def test_a_download_that_is_refused_says_why(page, serve, corpus):
+    page.goto(f"{serve(corpus, rows=5).base_url}/lines?q=market&limit=3")
+    page.get_by_text("Export").click()
+    page.get_by_role("link", name="CSV").last.click()
+    page.get_by_role("status").get_by_text("more than 5 rows").wait_for()
+
+
+def test_a_file_and_a_folder_can_be_dropped(page, serve, index, bearer, tmp_path):
+    names = ["alone.txt", "notes/a.txt", "notes/deep/a.txt"]
+    (tmp_path / "notes" / "deep").mkdir(parents=True)
+    for name in names:
+        (tmp_path / name).write_text(f"Red wine in {name}.")
+    page.goto(f"{serve(index, writes=True).base_url}/?token={bearer['authorization'].split()[1]}")
+    files = [str(tmp_path / name) for name in ("alone.txt", "notes")]
+    data = {"items": [], "files": files, "dragOperationsMask": 1}
+    mouse = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 350, "data": data})
+    page.get_by_text("3 added").wait_for()
+    assert index.documents()["doc_id"].to_pylist() == names
+
+
 def test_a_chart_can_be_saved(page, client):
     page.goto(f"{client.base_url}/phrase?q=market")
     page.locator("#trend summary").click()

@@ -7,7 +7,8 @@ export function on(type, selector, act) {
   });
 }
 
-export function complain(message) {
+export async function refused(response) {
+  const message = response ? (await response.json()).error : UNREACHABLE;
   const toast = document.querySelector("#toast");
   Object.assign(toast, { className: "error", textContent: message, hidden: false });
   toast.onclick = () => (toast.hidden = true);
@@ -103,14 +104,18 @@ export function download(blob, name) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
-// The rows of a long text, whose address would be too long to ask for.
+// Fetched here, as the browser's own download would hide the reason for a refusal.
 on("click", ".export a", async (link, event) => {
-  if (link.href.length <= LONGEST_ADDRESS || !link.pathname.endsWith("keyphrases")) return;
-  event.preventDefault();
   const values = Object.fromEntries(new URLSearchParams(link.search));
-  const response = await fetch(link.pathname, { method: "POST", body: JSON.stringify(values) });
-  if (response.ok) download(await response.blob(), `keyphrases.${values.format}`);
-  else complain((await response.json()).error);
+  const isLong = link.href.length > LONGEST_ADDRESS && "text" in values;
+  if (!isLong && !link.hasAttribute("download")) return;
+  event.preventDefault();
+  link.ariaBusy = true;
+  const asked = isLong ? fetch(link.pathname, { method: "POST", body: JSON.stringify(values) }) : fetch(link.href);
+  const response = await asked.catch(() => null);
+  if (response?.ok) download(await response.blob(), `${link.pathname.split("/").pop()}.${values.format}`);
+  else await refused(response);
+  link.ariaBusy = false;
 });
 
 on("click", "[data-save]", async (button) => {

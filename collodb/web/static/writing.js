@@ -1,5 +1,5 @@
 // Changing the index: decisions about terms, removals, and uploads with their progress.
-import { UNREACHABLE, complain, fetched, on } from "./page.js";
+import { UNREACHABLE, fetched, on, refused } from "./page.js";
 
 on("click", "[data-post]", async (button) => {
   const { post, values, then, confirm: question } = button.dataset;
@@ -7,7 +7,7 @@ on("click", "[data-post]", async (button) => {
   const headers = { "content-type": "application/json" };
   const request = { method: "POST", headers, body: values };
   const response = await fetch(`/api/${post}`, request).catch(() => null);
-  if (!response?.ok) return complain(response ? (await response.json()).error : UNREACHABLE);
+  if (!response?.ok) return refused(response);
   if (then) return location.assign(then);
   // The row is settled at once, and the keyboard moves on, while the page is counted again.
   const row = button.closest("li, tr");
