@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from collodb.ingestion import rebuild
 from collodb.text import models
 
 MODEL = "en_core_web_sm"
@@ -26,7 +27,7 @@ def test_annotation_resumes(index, monkeypatch):
         if done >= 8:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(models, "BATCH", 1)
+    monkeypatch.setattr(rebuild, "ANNOTATED", 1)
     monkeypatch.setattr(models, "complete", counted)
     with pytest.raises(KeyboardInterrupt):
         index.rebuild(annotate=MODEL, threads=1, progress=stop)

@@ -19,7 +19,7 @@ create or replace table _collodb.documents (
     metadata json not null,
     -- XXH3 of the text with the metadata, and of the text alone.
     digest ubigint not null,
-    text_digest blob not null,
+    text_digest blob not null using compression uncompressed,
     -- The size and times of its file, by which an unchanged file is skipped unread.
     stamp varchar,
     commit bigint not null

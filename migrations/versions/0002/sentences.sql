@@ -20,7 +20,8 @@ create or replace table _collodb.sentences (
 -- Every string that a token column names. Those that are counted have a `freq`.
 create or replace table _collodb.words (
     id integer not null,
-    word varchar not null,
+    -- Most reads scan this column, which takes three times as long if it is compressed.
+    word varchar not null using compression uncompressed,
     -- The id of the word without its elided function word.
     bare integer not null,
     -- How a stem is shown.
