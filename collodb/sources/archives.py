@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import re
 import shutil
 import tarfile
 import tempfile
@@ -109,9 +110,7 @@ def _walk(
 ) -> Iterator[tuple[Entry, Callable[[], Any]]]:
     limits.check_depth(len(above) + 1)
     for stored_name, size, place, content in _members(stream, name):
-        parts = [
-            part for part in stored_name.replace("\\", "/").split("/") if part not in ("", ".")
-        ]
+        parts = [part for part in re.split(r"[/\\]", stored_name) if part not in ("", ".", "..")]
         if not parts or any(part.startswith(HIDDEN) or part == "__MACOSX" for part in parts):
             continue
         entry = Entry(prefix + "/".join(parts), size, (*above, (parts[-1], place, size)))

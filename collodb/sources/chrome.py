@@ -26,7 +26,7 @@ _SURE = re.compile(
         | cookies?-?(banner|bar|box|consent|law|message|notice|notification|popup) | ^cookies?$
         | consent-(banner|manager) | onetrust | gdpr-(banner|notice) | newsletter-(form|signup|box)
         | ^newsletter$ | ^ads?$ | advert(isement)?s? | ad-(banner|slot|container) | ^copyright$
-        | {_UNSEEN.pattern} | ^foot$
+        | {_UNSEEN.pattern} | ^foot$ | ^skip$
         | sharedaddy | share-(buttons?|bar|links|tools) | comment-respond
     )\b""",
     re.VERBOSE,
@@ -110,11 +110,15 @@ def _is_chrome(element: Any, is_inside: bool, size: _Size, whole: _Size) -> bool
         return True
     if not element.attrib:
         return False
+    if element.get("aria-modal") == "true":
+        return True
     if element.get("hidden") in ("", "hidden") or _HIDING.search(element.get("style", "")):
         return True
     names = _names(element)
     if tag not in BLOCKS and f"{element.getparent().text or ''}{element.tail or ''}".strip():
         return any(map(_UNSEEN.search, names))  # Anything else is part of the sentence round it.
+    if "header" in names and element.get("id") and not is_inside:  # Before HTML had <header>.
+        return element.find(".//h1") is None
     if any(map(_SURE.search, names)):
         return 2 * size.prose < whole.prose or element.find(".//h1") is None
     return size.linked > 0.4 * size.letters and any(map(_LIKELY.search, names))

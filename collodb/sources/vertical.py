@@ -88,8 +88,11 @@ def _token(cells: list[str], columns: dict[str, int], has_lempos: bool) -> Token
 
 def _columns(opening: list[bytes]) -> tuple[dict[str, int], bool]:
     """Where each attribute is, and whether lemmas end in a part of speech, as in `house-n`."""
-    texts = (line.decode(errors="replace").rstrip("\n") for line in opening)
-    rows = [text.split("\t") for text in texts if "\t" in text and not text.startswith("<")]
+    texts = [line.decode(errors="replace").rstrip(" \n") for line in opening]
+    tokens = [text for text in texts if text.strip() and not text.lstrip().startswith("<")]
+    rows = [text.split("\t") for text in tokens if "\t" in text]
+    if not rows and 2 * sum(" " in text.strip() for text in tokens) > len(tokens):
+        raise Unreadable("its lines hold spaces. Give each token a line, and part columns by tabs.")
     declared = next(filter(None, map(_DECLARED.match, opening)), None)
     if declared:
         names = [name.rstrip("/") for name in declared[1].decode(errors="replace").split()]

@@ -42,6 +42,9 @@ def _setting(element: Any, w: str, group: str, name: str, attribute: str) -> str
 
 
 def _run_text(run: Any, w: str) -> str:
+    hidden = run.find(f"{w}rPr/{w}vanish")
+    if hidden is not None and hidden.get(f"{w}val") not in ("0", "false", "off"):
+        return ""
     text = "".join(
         (part.text or "") if part.tag == f"{w}t" else _CHARACTERS.get(local_name(part), "")
         for part in run

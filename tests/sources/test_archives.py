@@ -35,12 +35,12 @@ def test_archive_is_a_folder(read, name, size):
         "rows.jsonl.gz": gzip.compress(b'{"id": 1, "text": "row"}\n'),
         "in.tar.gz": packed("in.tar.gz", {"b.zip": packed("b.zip", {"c.md": b"# deep"})}),
         "__MACOSX/a.txt": b"no",
-        "../out.txt": b"no",
+        "../out.txt": b"out",
         "image.png": b"no",
     }
     got = read(name, packed(name, files), batch_size=size)
-    assert got.ids == [f"{name}/in.tar.gz/b.zip/c.md", "1", f"{name}/z/é.txt"]
-    assert got.texts == ["deep", "row", "last"]
+    assert got.ids == [f"{name}/in.tar.gz/b.zip/c.md", f"{name}/out.txt", "1", f"{name}/z/é.txt"]
+    assert got.texts == ["deep", "out", "row", "last"]
 
 
 @pytest.mark.parametrize("given", ["d", "d/a.zip", "d/*.zip"])

@@ -86,6 +86,7 @@ STORY = "The river bridge closes in May, and drivers must take the ferry."
         '<form><div class="page has-sidebar"><div class="sidebar-layout">{}</div></div></form>',
         "<nav><a href=a>Home</a></nav><header><p>{}",
         "<div><a href=a>Home</a> | <a href=b>News</a></div><p>{}</p><div>© 2024 Site</div>",
+        '<div id="header">Site</div><p>{}</p><div aria-modal="true">Subscribe</div>',
         "<div>This site uses cookies. <a href=a>More</a></div><p>{}</p><form>Email</form>",
         "<table><td><a href=a>Home</a><br><a href=b>News</a><br><a href=c>Shop</a><td>{}</table>",
     ],
@@ -193,6 +194,7 @@ def test_docx(read, namespace):
     body = """<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr><w:r><w:t>S</w:t></w:r></w:p>
         <w:p><w:r><w:t>tock mar</w:t></w:r><w:r><w:t>ket</w:t></w:r>
         <w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>12</w:t></w:r>
+        <w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>
         <w:del><w:r><w:tab/><w:delText>gone</w:delText></w:r></w:del><w:r><w:t> 12</w:t></w:r></w:p>
         <w:tbl><w:tr><w:tc><w:p><w:r><w:t>a</w:t><w:tab/><w:t>b</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"""
     parts = {

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from collodb.errors import SourceError
 from collodb.sources.batch import ReadOptions, Token
 from collodb.sources.streams import read_stdin
 
@@ -87,3 +88,8 @@ def test_vertical(read, tokens):
 def test_tokens_on_stdin_are_no_prose(gather, monkeypatch, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
     assert gather(read_stdin(ReadOptions())).texts == [[[Token("a", "a", "X")]]]
+
+
+def test_vertical_columns_between_spaces_are_refused(read):
+    with pytest.raises(SourceError, match="tabs"):
+        read("a.vert", "<s>\nThe DT the\nmarket NN market\n</s>\n")
