@@ -62,7 +62,7 @@ def row(*cells):
 
 
 def versus(work, ours, peer, theirs):
-    row(work, f"{ours:.2f} s", f"{peer} {theirs:.2f} s", f"{theirs / ours:.1f}×")
+    row(work, f"{ours:.2f} s", f"{peer} {theirs:.2f} s", f"{theirs / ours:.2f}×")
 
 
 class Bench:

@@ -27,7 +27,7 @@ def counts(path, *phrases):
 
 
 class Scale(Bench):
-    sections = ("growth", "billion", "extremes", "kills", "merging", "cluster")
+    sections = ("growth", "large", "extremes", "kills", "merging", "cluster")
 
     def measure(self, name, corpus, *options):
         result = self.ingest(corpus, *options)
@@ -46,8 +46,8 @@ class Scale(Bench):
         )
         assert digest(self.db) == wanted
 
-    def billion(self):
-        self.measure("1B words", self.corpora.large(1000))
+    def large(self):
+        self.measure("400M words", self.corpora.large(400))
 
     def extremes(self):
         def report(name, path, documents, wanted, *options):

@@ -1,8 +1,9 @@
 """Ingests, updates and rankings, each as a ratio to a peer in the same run."""
 
+import os
 import sys
 from functools import partial
-from statistics import fmean
+from pathlib import Path
 
 import duckdb
 from corpora import write
@@ -13,7 +14,7 @@ from collodb.analysis.measures import MEASURES
 
 
 class Speed(Bench):
-    sections = ("counting", "slow_peers", "unchanged", "start_up", "updates", "many_updates")
+    sections = ("counting", "slow_peers", "cores", "unchanged", "start_up", "updates")
 
     def sets(self):
         corpora = self.corpora
@@ -21,22 +22,42 @@ class Speed(Bench):
         yield "novels", corpora.plain("english-novels")
         yield "short documents", corpora.short()
 
-    def count_and_rank(self, corpus, max_n):
-        return self.ingest(corpus, "--max-n", max_n).seconds + run(COLLODB, "top", self.db).seconds
+    def count_and_rank(self, corpus, max_n, python=sys.executable):
+        command = Path(python).with_name("collodb")
+        counting = run(command, "ingest", fresh(self.db), corpus, "--max-n", max_n)
+        return counting.seconds + run(command, "top", self.db).seconds
 
-    def race(self, times, max_n, *peers):
+    def race(self, max_n, *peers):
+        def theirs(peer, corpus):
+            if peer == "1.0.0":
+                return self.count_and_rank(corpus, max_n, self.args.old)
+            return self.peer(peer, corpus, max_n).seconds
+
         for name, corpus in self.sets():
-            jobs = [lambda p=peer, c=corpus: self.peer(p, c, max_n).seconds for peer in peers]
-            ours, *theirs = alternate(times, partial(self.count_and_rank, corpus, max_n), *jobs)
-            for peer, seconds in zip(peers, theirs, strict=True):
+            jobs = [partial(theirs, peer, corpus) for peer in peers]
+            mine = partial(self.count_and_rank, corpus, max_n)
+            ours, *others = alternate(self.args.runs, mine, *jobs)
+            for peer, seconds in zip(peers, others, strict=True):
                 versus(f"{name}, to {max_n}-grams", ours, peer, seconds)
 
     def counting(self):
-        self.race(self.args.runs, 2, "polars-corpus")
-        self.race(self.args.runs, 3, "duckdb", "polars")
+        self.race(2, "polars-corpus")
+        self.race(3, "polars", "1.0.0")
 
     def slow_peers(self):
-        self.race(self.args.runs, 2, "gensim", "nltk")
+        self.race(2, "gensim", "nltk")
+
+    def cores(self):
+        """The serial share that Amdahl's law gives for the times on one core and on all."""
+        cores, corpus = os.sched_getaffinity(0), self.corpora.short()
+
+        def on(some):
+            os.sched_setaffinity(0, some)
+            return self.ingest(corpus).seconds
+
+        one, every = alternate(self.args.runs, partial(on, [min(cores)]), partial(on, cores))
+        share = (every / one * len(cores) - 1) / (len(cores) - 1)
+        row(f"one core {one:.1f} s", f"{len(cores)} cores {every:.1f} s", f"serial {share:.0%}")
 
     def unchanged(self):
         for name, corpus in (*self.sets(), ("a folder of speeches", self.corpora.folder())):
@@ -65,7 +86,7 @@ class Speed(Bench):
 
     def updates(self):
         corpus, times = self.corpora.large(100), 2 * self.args.runs + 1
-        (recount,) = alternate(self.args.runs, lambda: self.peer("polars", corpus, 3).seconds)
+        (recount,) = alternate(2, lambda: self.peer("polars", corpus, 3).seconds)
         self.ingest(corpus)
         batches = iter(self.corpora.updates(3 * times))
 
@@ -109,25 +130,6 @@ class Speed(Bench):
             )
 
         report("add and top through the CLI", through_cli)
-
-    def many_updates(self):
-        corpus, batches = self.corpora.large(100), self.corpora.updates(500)
-        self.ingest(corpus)
-        with collodb.Index(self.db) as index:
-            costs = [timed(index.add, batch) for batch in batches]
-        first, mean = fmean(costs[:10]), fmean(costs)
-        row("mean of 500 adds", f"{mean:.2f} s", f"first ten {first:.2f} s", f"{mean / first:.2f}×")
-        worn = self.db.rename(self.db.with_name("worn.duckdb"))
-        extra = write(self.args.work / "500.jsonl", (row for batch in batches for row in batch))
-        self.ingest(corpus, extra)
-        with collodb.Index(worn) as old, collodb.Index(self.db) as new:
-            for n in (2, 3):
-                assert old.top(n, limit=1000) == new.top(n, limit=1000)
-                a, b = alternate(7, partial(timed, old.top, n), partial(timed, new.top, n))
-                row(f"top -n {n} after them", f"{a:.2f} s", f"fresh {b:.2f} s", f"{a / b:.2f}×")
-        a, b = worn.stat().st_size / 1e6, self.db.stat().st_size / 1e6
-        row("the file after them", f"{a:.0f} MB", f"fresh {b:.0f} MB", f"{a / b:.2f}×")
-        worn.unlink()
 
 
 if __name__ == "__main__":

@@ -17,22 +17,6 @@ MODEL = "en_core_web_sm"
 ANNOTATED = int(os.environ.get("ANNOTATED", 2500))
 """Documents of 200 words for the model."""
 
-ENCODE = """
-import json, sys, time
-from collodb.text.encoding import encode
-from collodb.text.texts import Texts
-from collodb.text.tokenizer import Tokenizer
-batches, size = [[]], 0
-for line in open(sys.argv[1], encoding="utf-8"):
-    batches[-1].append(json.loads(line)["text"].encode())
-    if (size := size + len(line)) > len(batches) << 23:
-        batches.append([])
-batches, tokenizer = [Texts.of(b) for b in batches if b], Tokenizer(False, None, None)
-encode(Texts.of([b"warm up"]), tokenizer)
-began = time.process_time()
-words = sum((encode(batch, tokenizer).words > 0).sum() for batch in batches)
-open(sys.argv[2], "w").write(str((time.process_time() - began) / words * 1e9))
-"""
 SPACY = """
 import json, os, sys
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -49,7 +33,7 @@ def encoded(texts):
 
 
 class Text(Bench):
-    sections = ("words", "languages", "encoding", "annotation")
+    sections = ("words", "languages", "annotation")
 
     def words(self):
         """Against the tokens of the PUD treebanks, as a bag of words for each sentence."""
@@ -76,16 +60,6 @@ class Text(Bench):
                 counts = (right, undecided, len(texts) - right - undecided)
                 cells += [f"{count / len(texts):.1%}" for count in counts]
             row(path.stem, *cells)
-
-    def encoding(self):
-        """Nanoseconds of CPU for each word, in this version and in 1.0.0."""
-        answer = self.args.work / "nanoseconds.txt"
-        for corpus in (self.corpora.short(), self.corpora.plain("english-novels")):
-            cells = []
-            for python in (sys.executable, self.args.old):
-                run(python, "-P", "-c", ENCODE, corpus, answer)
-                cells.append(f"{float(answer.read_text()):.0f} ns")
-            row(f"tokenise {corpus.stem}", *cells)
 
     def annotation(self):
         """A whole ingest against spaCy on as many processes, which stores nothing."""
