@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -48,9 +48,7 @@ class Printer:
             blocks = ["".join(text).encode()]
         else:
             blocks = rows.FORMATS[self.format](table)
-        with opened(self.output) as stream:
-            for block in blocks:
-                stream.write(harmless(block.decode()).encode() if stream.isatty() else block)
+        write(blocks, self.output)
 
 
 def as_rows(blocks: Iterable[bytes], format: str) -> Iterator[bytes]:
@@ -69,12 +67,13 @@ def _as_row(line: bytes) -> bytes:
     return rows.as_json({"text": line.decode()})
 
 
-@contextmanager
-def opened(output: Path | None) -> Iterator[BinaryIO]:
-    """The file, which appears whole at the end, or stdout."""
-    if output is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    else:
-        with outputs.replacing(output) as draft, draft.open("wb") as stream:
-            yield stream
+def write(blocks: Iterable[bytes], output: Path | None = None) -> None:
+    """To a file, which appears whole at the end, or to stdout as they come."""
+    if output is not None:
+        with outputs.replacing(output) as draft, draft.open("wb") as file:
+            file.writelines(blocks)
+        return
+    stream = sys.stdout.buffer
+    for block in blocks:
+        stream.write(harmless(block.decode()).encode() if stream.isatty() else block)
+        stream.flush()

@@ -11,8 +11,8 @@ from typing import Any
 
 import typer
 
-from collodb.cli.messages import harmless, progress_bar, say
-from collodb.cli.output import Printer, as_rows, opened
+from collodb.cli.messages import progress_bar, say
+from collodb.cli.output import Printer, as_rows, write
 from collodb.errors import CollodbError, SourceError, UsageError
 from collodb.export import outputs, rows
 from collodb.index import Index
@@ -58,6 +58,9 @@ def _run(operation: Operation, index: Index, given: dict[str, Any]) -> None:
     if values.get("watch"):
         _watch(operation, index, values, format)
         return
+    if operation.accepts("ready"):
+        operation.call(index, values | {"ready": lambda summary: _report(summary, format)})
+        return
     with progress_bar(operation.busy) if operation.busy else nullcontext() as progress:
         if progress and operation.accepts("progress"):
             values["progress"] = progress
@@ -68,10 +71,7 @@ def _run(operation: Operation, index: Index, given: dict[str, Any]) -> None:
         printer.write(result)
         _say_if_cut(operation, values, result, printer)
     elif streams(operation):
-        with opened(output) as stream:
-            for block in as_rows(result, format) if format in ("json", "jsonl") else result:
-                stream.write(harmless(block.decode()).encode() if stream.isatty() else block)
-                stream.flush()
+        write(as_rows(result, format) if format in ("json", "jsonl") else result, output)
     elif is_dataclass(result):
         _report(result, format)
     else:
@@ -127,18 +127,14 @@ def _report(summary: Any, format: str | None) -> None:
         _print_json(asdict(summary))
         return
     if (text := getattr(summary, "text", None)) is not None:
-        with opened(None) as stream:
-            stream.write((harmless(text) if stream.isatty() else text).encode())
+        write([text.encode()])
     for message in getattr(summary, "bad", ()):
         say(f"Left out: {message}")
     say(summary)
 
 
 def _print_json(value: object) -> None:
-    with opened(None) as stream:
-        text = rows.as_json(value).decode()
-        stream.write((harmless(text) if stream.isatty() else text).encode() + b"\n")
-        stream.flush()
+    write([rows.as_json(value) + b"\n"])
 
 
 def _verdict(operation: Operation, faults: Any, printer: Printer | None) -> None:

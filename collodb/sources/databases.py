@@ -94,7 +94,8 @@ class Query:
         except (ImportError, sa.exc.NoSuchModuleError) as error:
             raise SourceError(
                 f"Cannot load the driver for {self.source} ({self._without_secrets(error)}). "
-                "Install one, and name it in the URL, as in postgresql+psycopg://."
+                'Install it; for PostgreSQL that is the "postgres" extra. '
+                "The URL can name another, as in mysql+pymysql://."
             ) from None
         except (sa.exc.SQLAlchemyError, TypeError, ValueError) as error:
             # The cause is left out of the traceback, as a driver may quote the password in it.

@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 from collodb.errors import require
 from collodb.index import Index
 from collodb.index.operations import Option, operation
+
+_log = logging.getLogger("collodb")
+
+
+@dataclass(frozen=True)
+class Listening:
+    index: str
+    address: str
+    """With the token, if one is needed and COLLODB_TOKEN gave none."""
+
+    def __str__(self) -> str:
+        return f"Serving {self.index} at {self.address}"
 
 
 @operation("explore", "news.duckdb --port 8000", only="cli")
@@ -26,8 +40,12 @@ def serve(
         int, Option("The memory that a query may use.", "MiB", least=64)
     ] = 1000,
     upload_limit: Annotated[int, Option("The most data in one upload.", "MB", least=1)] = 200,
+    ready: Callable[[Listening], object] = _log.warning,
 ) -> None:
-    """Serve an explorer for the browser, and an HTTP API."""
+    """Serve an explorer for the browser, and an HTTP API.
+
+    `ready` is told the address once the server listens.
+    """
     for module in ("starlette", "uvicorn", "jinja2", "python_multipart", "psutil"):
         require(module, "serve")
     from collodb.web import server
@@ -35,4 +53,5 @@ def serve(
     from collodb.web.calls import Limits
 
     limits = Limits(time_limit, row_limit, memory_limit, upload_limit)
-    server.run(index, host, port, Access.of(host, allow_writes, allow_host or ()), limits)
+    access = Access.of(host, allow_writes, allow_host or ())
+    server.run(index, host, port, access, limits, lambda at: ready(Listening(index.path.name, at)))

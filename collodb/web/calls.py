@@ -18,10 +18,10 @@ _notices: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float = 10
-    rows: int = 100_000
-    memory_mb: int = 1000
-    upload_mb: int = 200
+    seconds: float
+    rows: int
+    memory_mb: int
+    upload_mb: int
 
     def guard(self, is_timed: bool = True) -> Confinement:
         return Confinement(self.seconds * is_timed or None, self.rows, self.memory_mb << 20)

@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -153,7 +153,14 @@ class _Gate:
         return None
 
 
-def run(index: Index, host: str, port: int, access: Access, limits: Limits) -> None:
+def run(
+    index: Index,
+    host: str,
+    port: int,
+    access: Access,
+    limits: Limits,
+    ready: Callable[[str], object],
+) -> None:
     if index.path.exists() or not access.allows_writes:
         index.info()  # a file that is no index is better refused now than at each request
     try:
@@ -177,7 +184,7 @@ def run(index: Index, host: str, port: int, access: Access, limits: Limits) -> N
         timeout_keep_alive=75,  # longer than clients and proxies keep an idle connection
         timeout_graceful_shutdown=5,
     )
-    _log.warning(f"Serving {index.path.name} at {address}")
+    ready(address)
     if needs_token and not access.is_token_new:
         _log.warning("The token is COLLODB_TOKEN. In a browser, add ?token=... to the address.")
     with listener, suppress(KeyboardInterrupt):

@@ -15,6 +15,7 @@ from collodb.web.calls import Limits
 from collodb.web.server import create_app
 
 TOKEN = "a-test-token"
+LIMITS = {"seconds": 60, "rows": 100_000, "memory_mb": 1000, "upload_mb": 200}
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -23,7 +24,7 @@ def serving(index, writes=False, names=(), **limits):
     """A client of a real server, which runs in a thread on a free port of this machine."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COLLODB_TOKEN", TOKEN)
-        app = create_app(index, Access.of("127.0.0.1", writes, names), Limits(**limits))
+        app = create_app(index, Access.of("127.0.0.1", writes, names), Limits(**LIMITS | limits))
     server = uvicorn.Server(uvicorn.Config(app, ws="none", log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

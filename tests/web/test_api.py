@@ -231,8 +231,8 @@ def test_a_slow_query_stalls_no_other_and_ends_with_its_client(serve, corpus, pa
 
 
 def test_the_command_prints_its_address(spawn, index):
-    server = spawn("serve", index.path, "--port", "0", "--allow-writes")
-    address = server.stderr.readline().split()[-1]
+    server = spawn("serve", index.path, "--port", "0", "--allow-writes", "--format", "json")
+    address = json.loads(server.stdout.readline())["address"]
     with httpx.Client(follow_redirects=True, trust_env=False) as client:
         page = client.get(address)
     assert "token" not in str(page.url) and "Drop files here" in page.text
