@@ -82,6 +82,7 @@ class Serving(Bench):
             "search": {"query": "nuclear disarmament treaty"},
             "suggest": {"prefix": "human r"},
             "top": {},
+            "query": {"sql": "from lookup(['human rights'])"},
         }
 
     def start(self):
@@ -123,7 +124,7 @@ class Serving(Bench):
                 response, body = connection.getresponse(), b""
                 while piece := response.read1():
                     body += piece
-                    if first is None and b'class="panel"' in body:
+                    if first is None and b'panel"' in body:
                         first = time.perf_counter() - began
                 response.read()
                 assert b'class="error"' not in body, page
