@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
@@ -95,10 +95,14 @@ def _delimited(delimiter: str, table: pa.Table) -> Iterator[bytes]:
 
 
 def _trec(table: pa.Table) -> Iterator[bytes]:
-    hits = table.to_pydict()
-    names = hits.get("query_id", ["1"] * len(table))
-    for row in zip(names, hits["doc_id"], hits["rank"], hits["score"], strict=True):
-        yield f"{_unspaced(row[0])} Q0 {_unspaced(row[1])} {row[2]} {row[3]} collodb\n".encode()
+    unspaced = cache(_unspaced)
+    for batch in table.to_batches(_BATCH):
+        hits = batch.to_pydict()
+        names = map(unspaced, hits.get("query_id", ["1"] * len(batch)))
+        rows = zip(names, map(unspaced, hits["doc_id"]), hits["rank"], hits["score"], strict=True)
+        yield "".join(
+            f"{q} Q0 {doc} {rank} {score} collodb\n" for q, doc, rank, score in rows
+        ).encode()
 
 
 def _unspaced(name: str) -> str:

@@ -89,8 +89,8 @@ class Corpus:
     def load(self, terms: Iterable[Term]) -> None:
         """Read the postings of the terms that are not read yet."""
         new = set(terms) - self.postings.keys()
-        has_forms = self.settings.normalize is not None
-        self.matches |= vocabulary.matches(self.session, self.stems, new, has_forms)
+        unmatched, has_forms = new - self.matches.keys(), self.settings.normalize is not None
+        self.matches |= vocabulary.matches(self.session, self.stems, unmatched, has_forms)
         found = self.session.table("search/postings", wanted=self.word_ids(new))
         # The rows of removed documents wait for a merge, and drop out here.
         docs = found["doc"].to_numpy()
@@ -104,10 +104,6 @@ class Corpus:
         """The `id`s of the words that some loaded terms match."""
         ids = {match.word for term in terms for match in self.matches[term]}
         return pa.table({"id": pa.array(ids, pa.int32())})
-
-    def forget(self) -> None:
-        self.matches.clear()
-        self.postings.clear()
 
     def _scored(self, term: Term, by_id: "ById") -> Postings:
         shares: dict[int, float] = {}

@@ -1,9 +1,10 @@
 """Queries made from documents: `--like`, and the relevance model (RM3) of `--expand`."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -31,7 +32,8 @@ LEADERS = 3
 CHATTY = 6
 """From this many words, a query may hold small talk."""
 
-Key = TypeVar("Key", Term, Pair)
+Neighbours = tuple[Term, Term]
+Key = TypeVar("Key", Term, Neighbours)
 
 
 @dataclass
@@ -39,8 +41,8 @@ class _Document:
     """Its terms have stems for parts."""
 
     language: str
-    words: Counter[Term] = field(default_factory=Counter)
-    pairs: Counter[Pair] = field(default_factory=Counter)
+    words: dict[Term, int] = field(default_factory=lambda: defaultdict(int))
+    pairs: dict[Neighbours, int] = field(default_factory=lambda: defaultdict(int))
     forms: dict[Term, tuple[int, str]] = field(default_factory=dict)
     """For each stem, the `doc_freq` and the spelling of its most widespread form here."""
 
@@ -57,7 +59,7 @@ def like(corpus: Corpus, doc: int, language: str | None, rows: pa.Table) -> Quer
     terms, spellings, vectors = _vectors(corpus, [document])
     # A word that no other document has is telling, but finds nothing.
     weights = vectors[0] * [1 if document.forms[term][0] > 1 else 0.1 for term in terms]
-    words = _best(dict(zip(terms, weights, strict=True)), WORDS, 1)
+    words = _best(dict(zip(terms, weights.tolist(), strict=True)), WORDS, 1)
     return _with(Query({}, {}, source=doc), words, dict(document.pairs), spellings, 1)
 
 
@@ -66,20 +68,23 @@ def focused(corpus: Corpus, queries: Sequence[Query]) -> list[Query]:
 
     Small talk is rare in most corpora, so IDF takes it for the subject, and feedback follows it.
     """
-    corpus.load(term for query in queries for term in query.words)
-    return [_focus(corpus, query) for query in queries]
-
-
-def _focus(corpus: Corpus, query: Query) -> Query:
-    if query.source is not None or len({term.part for term in query.words}) < CHATTY:
-        return query
+    asked = {term for query in queries for term in query.words}
+    corpus.load(asked)
     shares: dict[Term, float] = {}
-    for language in corpus.languages:
-        terms = [term for term in query.words if term.language == language]
+    for language in corpus.languages if any(map(_is_chatty, queries)) else ():
+        terms = [term for term in asked if term.language == language]
         general = familiarity(language, pa.array([term.part for term in terms], pa.string())) / 100
         here = np.log10([corpus.postings[term].rate / RARE + 1e-9 for term in terms])
         # A word keeps its whole weight if it is about 30 times as common here.
         shares.update(zip(terms, np.clip(0.55 + 0.3 * (here - general), 0.2, 1), strict=True))
+    return [_weighed(query, shares) if _is_chatty(query) else query for query in queries]
+
+
+def _is_chatty(query: Query) -> bool:
+    return query.source is None and len({term.part for term in query.words}) >= CHATTY
+
+
+def _weighed(query: Query, shares: dict[Term, float]) -> Query:
     return replace(
         query,
         words={term: weight * shares[term] for term, weight in query.words.items()},
@@ -124,34 +129,43 @@ def _documents(corpus: Corpus, rows: pa.Table, languages: dict[int, str]) -> dic
         found = corpus.session.table("search/doc_freqs", wanted=wanted, within=corpus.within)
         doc_freqs = dict(zip(*found.to_pydict().values(), strict=True))
         columns["doc_freq"] = [doc_freqs.get(number, 0) for number in columns["id"]]
+
+    @cache
+    def terms(word: str, language: str) -> list[tuple[str, Term]]:
+        """A word's parts with their stems. Both are empty for one that tells no subject."""
+        stems = corpus.stems[language]
+        parts = stems.parts(word) or ("",)
+        told = (p * (len(p) > 1 and p[0].isalpha() and p not in stems.stopwords) for p in parts)
+        return [(part, Term(part and stems.stem(part), language)) for part in told]
+
     documents = {doc: _Document(language) for doc, language in languages.items()}
     for doc, _, word, following, freq, doc_freq in zip(*columns.values(), strict=True):
-        document, language = documents[doc], languages[doc]
-        stems = corpus.stems[language]
-        parts = stems.parts(word)
-        for part, second in zip(parts, [*parts[1:], *stems.parts(following), ""], strict=False):
-            if doc_freq and len(part) > 1 and part[0].isalpha() and part not in stems.stopwords:
-                term = Term(stems.stem(part), language)
+        document = documents[doc]
+        own = terms(word, document.language) if doc_freq else []
+        for (part, term), (_, second) in pairwise([*own, *terms(following, document.language)[:1]]):
+            if part:
                 document.words[term] += freq
                 document.forms[term] = max(document.forms.get(term, (0, "")), (doc_freq, part))
-                if second and (stem := stems.stem(second)) != term.part:
-                    document.pairs[Pair(term, Term(stem, language), 1)] += freq
+                if second.part and second != term:
+                    document.pairs[term, second] += freq
     return documents
 
 
 def _vectors(
     corpus: Corpus, documents: Sequence[_Document]
-) -> tuple[list[Term], dict[Term, Term], Floats]:
+) -> tuple[list[Term], dict[Term, str], Floats]:
     """The stems, a spelling for each, and each document's root counts × IDF, of length 1."""
     forms: dict[Term, tuple[int, str]] = {}
     for document in documents:
-        for term, form in document.forms.items():
-            forms[term] = max(forms.get(term, form), form)
+        forms |= {t: form for t, form in document.forms.items() if form >= forms.get(t, form)}
     terms = sorted(forms)
-    idf = [math.log((corpus.size + 1) / forms[term][0]) for term in terms]
-    vectors = np.sqrt([[d.words.get(term, 0) for term in terms] for d in documents]) * idf
+    places = {term: place for place, term in enumerate(terms)}
+    counts = np.zeros((len(documents), len(terms)))
+    for own, document in zip(counts, documents, strict=True):
+        own[[places[term] for term in document.words]] = list(document.words.values())
+    vectors = np.sqrt(counts) * np.log([(corpus.size + 1) / forms[term][0] for term in terms])
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-    return terms, {t: Term(forms[t][1], t.language) for t in terms}, vectors / lengths
+    return terms, {term: forms[term][1] for term in terms}, vectors / lengths
 
 
 def _expand(corpus: Corpus, query: Query, hits: Sequence[_Document], scores: list[float]) -> Query:
@@ -167,10 +181,10 @@ def _expand(corpus: Corpus, query: Query, hits: Sequence[_Document], scores: lis
     if not weight > 0:
         return query
     offered = support.sum(axis=0) - ALONE * support.max(axis=0)
-    words = _best(dict(zip(terms, offered, strict=True)), WORDS, weight)
-    pairs: dict[Pair, float] = defaultdict(float)
-    for document, share in zip(hits, trust, strict=True):
-        size = document.words.total()
+    words = _best(dict(zip(terms, offered.tolist(), strict=True)), WORDS, weight)
+    pairs: dict[Neighbours, float] = defaultdict(float)
+    for document, share in zip(hits, trust.tolist(), strict=True):
+        size = sum(document.words.values())
         for pair, freq in document.pairs.items():
             pairs[pair] += share * freq / size
     return _with(query, words, pairs, spellings, weight)
@@ -201,17 +215,18 @@ def _coverage(
 def _with(
     query: Query,
     words: dict[Term, float],
-    pairs: dict[Pair, float],
-    spellings: dict[Term, Term],
+    pairs: dict[Neighbours, float],
+    spellings: dict[Term, str],
     weight: float,
 ) -> Query:
     """The query with these words, and with the best of the pairs that they make."""
-    usable = {p: w for p, w in pairs.items() if p.first in words and p.second in words}
+    usable = {p: w for p, w in pairs.items() if p[0] in words and p[1] in words}
     all_words, all_pairs = defaultdict(float, query.words), defaultdict(float, query.pairs)
+    spelt = {term: Term(spellings[term], term.language) for term in words}
     for term, share in words.items():
-        all_words[spellings[term]] += share
-    for (first, second, reach), share in _best(usable, PHRASES, weight).items():
-        all_pairs[Pair(spellings[first], spellings[second], reach)] += share
+        all_words[spelt[term]] += share
+    for (first, second), share in _best(usable, PHRASES, weight).items():
+        all_pairs[Pair(spelt[first], spelt[second], 1)] += share
     return replace(query, words=dict(all_words), pairs=dict(all_pairs))
 
 

@@ -16,7 +16,7 @@ from collodb.sources.batch import ReadOptions
 from collodb.sources.decoding import Meter, decompress, read_lines
 from collodb.sources.limits import Unreadable
 from collodb.sources.lines import json_rows
-from collodb.text.encoding import phrase_keys
+from collodb.text.encoding import phrase_keys, readings
 from collodb.text.tokenizer import Tokenizer
 
 Queries = str | os.PathLike[str] | Mapping[Any, str] | Iterable[Any]
@@ -50,11 +50,23 @@ class Query:
     """The document that the query was made from, which is no answer to it."""
 
 
-def parse(text: str, corpus: Corpus) -> Query:
-    """The query as it reads in each of the corpus's languages."""
-    text = text.encode(errors="replace").decode()
+def parse(texts: Sequence[str], corpus: Corpus) -> list[Query]:
+    """The queries as they read in each of the corpus's languages."""
+    texts = [text.encode(errors="replace").decode() for text in texts]
     tokenizer = Tokenizer(True, None, corpus.settings.language)
-    keys = phrase_keys(text, tokenizer)
+    return [
+        _query([keys[0] for keys in words], _quoted(text, tokenizer), corpus)
+        for text, words in zip(texts, readings(texts, tokenizer), strict=True)
+    ]
+
+
+def _quoted(text: str, tokenizer: Tokenizer) -> list[str]:
+    if len(_QUOTED.sub(" ", text).split()) > PROSE:
+        return []
+    return [phrase for phrase in _QUOTED.findall(text) if any(phrase_keys(phrase, tokenizer))]
+
+
+def _query(keys: list[str], quoted: list[str], corpus: Corpus) -> Query:
     if len(keys) > MAX_WORDS:
         raise UsageError(
             f"A query has {MAX_WORDS:,} words at most. Ingest a longer text, and use --like."
@@ -73,9 +85,7 @@ def parse(text: str, corpus: Corpus) -> Query:
             for (start, first), (stop, second) in pairwise(placed)
             if stems.stem(first) != stems.stem(second) and all(keys[start:stop])
         )
-    is_prose = len(_QUOTED.sub(" ", text).split()) > PROSE
-    quoted = [] if is_prose else _QUOTED.findall(text)
-    return Query(dict(words), dict(pairs), [q for q in quoted if any(phrase_keys(q, tokenizer))])
+    return Query(dict(words), dict(pairs), quoted)
 
 
 def read(queries: Queries) -> dict[str, str]:
@@ -97,7 +107,6 @@ def read(queries: Queries) -> dict[str, str]:
 
 
 def _rows(path: str | os.PathLike[str]) -> list[tuple[int, Any]]:
-
     try:
         with Path(path).expanduser().open("rb") as file:
             return list(

@@ -48,9 +48,10 @@ class Search:
         names, answers = list(texts), []
         with self._corpus(session) as corpus:
             for start in range(0, len(names), BATCH):
-                batch = {name: parse(texts[name], corpus) for name in names[start : start + BATCH]}
+                some = names[start : start + BATCH]
+                batch = dict(zip(some, parse([texts[name] for name in some], corpus), strict=True))
                 answers.append(self._answer(corpus, batch, len(names) > 1))
-                corpus.forget()
+                corpus.postings.clear()
         return self._table(answers)
 
     def like(self, session: Session, doc_id: str) -> pa.Table:

@@ -21,6 +21,8 @@ from collodb.text.spelling import unaccented
 
 AT_ONCE = 48
 """Words in one expression. With many more, RE2 leaves its fast automaton."""
+WORTH = 100
+"""Sieving for one term takes about as long as stemming so many words."""
 AFTER_ELISION = r"^(?:\pL+')?"
 
 _WRITTEN = {"e": "i", "i": "y", "y": "i", "l": "u", "x": "s", "t": "d", "p": "b", "k": "g"}
@@ -57,6 +59,9 @@ class Sieve(NamedTuple):
         return cls(before + loosely(letters) + after, initials.beginning(letters))
 
 
+_OPEN = Sieve("", initials.ANY)
+
+
 def either(sieves: Iterable[Sieve]) -> dict[str, Any]:
     """The values for a statement that finds what any of them does."""
     patterns, bits = zip(*sorted(set(sieves)), strict=True)
@@ -68,19 +73,27 @@ def matches(
 ) -> dict[Term, list[Match]]:
     found: dict[Term, list[Match]] = {}
     ordered = sorted(terms)
-    for start in range(0, len(ordered), AT_ONCE):
-        some = ordered[start : start + AT_ONCE]
+    is_sieved = len(ordered) <= AT_ONCE or len(ordered) * WORTH < _size(session)
+    step = AT_ONCE if is_sieved else len(ordered)
+    for start in range(0, len(ordered), step):
+        asked: dict[str, list[Term]] = defaultdict(list)
         sieves: dict[str, set[Sieve]] = defaultdict(set)
-        for term in some:
-            sieves[term.language].update(_sieves(stems[term.language], term.part))
+        for term in ordered[start : start + step]:
+            asked[term.language].append(term)
+            own = _sieves(stems[term.language], term.part) if is_sieved else [_OPEN]
+            sieves[term.language].update(own)
         words = session.table("search/words", **either(set().union(*sieves.values())))
         if has_forms:
             words = pa.concat_tables([words, session.table("search/forms", spelt=words)])
-        for language, own in sieves.items():
-            rows = words.filter(pc.match_substring_regex(words["word"], either(own)["pattern"]))
-            asked = [term for term in some if term.language == language]
-            found |= _matching(stems[language], asked, rows)
+        for language, some in asked.items():
+            pattern = either(sieves[language])["pattern"]
+            rows = words.filter(pc.match_substring_regex(words["word"], pattern))
+            found |= _matching(stems[language], some, rows)
     return found
+
+
+def _size(session: Session) -> int:
+    return int(session.execute("select count(*) from _collodb.words")[0][0].as_py())
 
 
 def _matching(stems: Stems, terms: Sequence[Term], words: pa.Table) -> dict[Term, list[Match]]:

@@ -1,87 +1,77 @@
-"""Search, suggestions and tagging: speed beside 1.0.0, and quality on sets left out of the tuning.
+"""`tag` beside gensim, and the quality of `search --expand` and of `PhraseVectorizer`.
 
 The section `sentiment` reads WORK/sentiment/*.jsonl, each a set of rows with `text` and `label`.
 """
 
-import json
-import shutil
-import subprocess
+import random
 from collections import defaultdict
-from functools import cached_property
-from statistics import fmean
+from statistics import fmean, median
 
-from chatty import chatty
 from corpora import rows
-from harness import COLLODB, Bench, fresh, row, run
+from harness import COLLODB, Bench, fresh, row, run, versus
 
 import collodb
 
-# Run by each version's Python. It prints the median seconds of each call, each after a small add.
-TIMER = """
-import json, statistics, sys, time
-import collodb
-
-batches, calls = json.load(sys.stdin)
-seconds = {name: [] for name in calls}
-with collodb.Index(sys.argv[1]) as index:
-    index.search("imports")
-    for name, variants in calls.items():
-        for code in variants:
-            index.add(batches.pop())
-            began = time.perf_counter()
-            eval(code)
-            seconds[name].append(time.perf_counter() - began)
-print(json.dumps({name: statistics.median(each) for name, each in seconds.items()}))
+# Each takes the peers' folder, a corpus and a model's file.
+PRELUDE = """
+import itertools, re, sys
+tools, corpus, saved = sys.argv[1:]
+sys.path.insert(0, tools)
+import peers
+from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phrases
 """
-QUERIES = (
-    "nuclear disarmament treaty negotiations",
-    "small island climate change",
-    "debt relief developing countries",
+# A fifth of the corpus trains sooner, and its smaller model is no slower.
+TRAIN = """
+sample = itertools.islice(peers.rows(corpus), 0, None, 5)
+texts = (re.findall(peers.WORD, row["text"].lower()) for row in sample)
+model = Phrases(texts, scoring="npmi", threshold=0.3, connector_words=ENGLISH_CONNECTOR_WORDS)
+model.freeze().save(saved)
+"""
+TAG = """
+model = FrozenPhrases.load(saved)
+for words in peers.tokenised(corpus):
+    print(" ".join(model[words]))
+"""
+
+OPENINGS = (
+    "I am writing a dissertation and would be pleased to receive any papers on the following.",
+    "Hello, sorry if this has been asked before, but my supervisor wants a short report soon.",
+    "Our group has started a new project, and we need a general overview of recent work.",
+    "I have been reading about this for a few weeks and still find the results hard to follow.",
+    "A colleague raised this problem at a meeting last year, and nobody could give an answer.",
 )
-PREFIXES = ("clim", "climate ch", "united n")
+CLOSINGS = (
+    "I am interested in both theory and practical experience, in this country or abroad.",
+    "Any information, examples or case studies would be of great help. Thanks in advance.",
+    "Reviews, comparisons of different methods and descriptions of current systems are welcome.",
+    "I would also like to know the main effects, the costs, and likely future developments.",
+    "Please include older articles too, as I have limited time and no access to a good library.",
+)
 
 
 class Searching(Bench):
-    sections = ("reads", "expansion", "sentiment")
-    millions = 70
+    sections = ("tag", "expansion", "sentiment")
 
-    @cached_property
-    def corpus(self):
-        return self.corpora.many(self.millions)
-
-    def timings(self, python, name, calls):
-        kept = self.args.work / f"{self.corpus.stem}-{name}.duckdb"
-        if not kept.exists():
-            run(python, "-P", "-m", "collodb", "ingest", kept, self.corpus)
-        shutil.copy(kept, fresh(self.db))
-        batches = [batch[:10] for batch in self.corpora.updates(sum(map(len, calls.values())))]
-        command = [python, "-P", "-c", TIMER, self.db]
-        given = json.dumps([batches, calls])
-        done = subprocess.run(command, input=given, stdout=subprocess.PIPE, text=True, check=True)
-        return json.loads(done.stdout)
-
-    def reads(self):
-        text = next(rows(self.corpus))["text"]
-        calls = {
-            "search with snippets": [f"index.search({q!r})" for q in QUERIES],
-            "search with --where": [
-                f"index.search({q!r}, where='tokens % 2 = 0')" for q in QUERIES
-            ],
-            "tag one text from live counts": [f"index.tag({text!r})"] * 3,
+    def tag(self):
+        """Whole processes, each loading a list made from the corpus. gensim runs once."""
+        corpora = {
+            "speeches": self.corpora.plain("un-debates"),
+            "novels": self.corpora.plain("english-novels"),
+            "short documents": self.corpora.short(),
         }
-        old = self.timings(self.args.old, "old", calls)
-        lookup = "index.query('from lookup(?)', [['climate change']])"
-        more = {"suggest": [f"index.suggest({p!r})" for p in PREFIXES], "lookup": [lookup] * 3}
-        new = self.timings(COLLODB.with_name("python"), "new", calls | more)
-        beside = {name: ("1.0.0", old[name]) for name in calls}
-        for name, (peer, theirs) in (beside | {"suggest": ("lookup", new["lookup"])}).items():
-            ours = new[name]
-            row(
-                name,
-                f"{ours * 1e3:.0f} ms",
-                f"{peer} {theirs * 1e3:.0f} ms",
-                f"{theirs / ours:.1f}×",
+        phrases, saved = self.args.work / "phrases.txt", self.args.work / "phrases.gensim"
+        for name, corpus in corpora.items():
+            self.ingest(corpus)
+            run(COLLODB, "export", self.db, "phrases", "-o", phrases)
+            _, theirs = (
+                run(
+                    self.args.peers, "-c", PRELUDE + step, self.args.shared / "tools", corpus, saved
+                )
+                for step in (TRAIN, TAG)
             )
+            command = COLLODB, "tag", self.db, corpus, "--phrases", phrases
+            ours = median(run(*command).seconds for _ in range(self.args.runs))
+            versus(f"`tag` from a frozen list: {name}", ours, "gensim", theirs.seconds)
 
     def collections(self):
         """Each set's documents, queries and relevant ids.
@@ -148,6 +138,19 @@ class Searching(Bench):
                     for nth, model in enumerate(models):
                         scores[nth, way].append(model.fit(seen, known).score(unseen, wanted))
             row(path.stem, len(texts), *(f"{fmean(scores[key]):.3f}" for key in sorted(scores)))
+
+
+def chatty(queries, texts, seed=0):
+    """The aside is eight words of a random document, so it matches something, but wrongly."""
+    rng, long = random.Random(seed), [words for text in texts if len(words := text.split()) > 20]
+    made = {}
+    for name, query in queries.items():
+        words = rng.choice(long)
+        start = rng.randrange(len(words) - 8)
+        aside = " ".join(words[start : start + 8]).replace('"', "")
+        opening, closing = rng.choice(OPENINGS), rng.choice(CLOSINGS)
+        made[name] = f"{opening} {query} Earlier I looked at {aside}. {closing}"
+    return made
 
 
 def precision(hits, queries, relevant):
