@@ -3,18 +3,34 @@ with grams as (
     from _collodb.counts_of(term_mentions, $lowest)
 ),
 
-worded as (
+spelt as (
     from _collodb.keyphrase_forms(term_mentions, term_vocabulary, grams, $floor)
+),
+
+worded as materialized (
+    select
+        doc_id, concept, size, term, n, first_bare, w2, w3, w4, w5, wording, standing,
+        own, all_apart, most_apart, own_first, own_last, pool_freq, pool_doc_freq, gram_freq, gram_doc_freq
+    from _collodb.wording_model(spelt)
 ),
 
 signals as (
     from _collodb.keyphrase_signals(worded, $documents) where corpus_freq >= $min_freq
 ),
 
-best as materialized (
-    select doc_id, concept, term, freq, weight, forms, n, first_bare, w2, w3, w4, w5
+-- Most of the work is in these rows, so their spellings are joined only to the few that are left.
+heaviest as (
+    select doc_id, concept, freq, weight
     from _collodb.keyphrase_model(signals)
-    qualify $limit is null or row_number() over (partition by doc_id order by weight desc, term) <= $limit
+    qualify $limit is null or rank() over (partition by doc_id order by weight desc) <= $limit
+),
+
+best as (
+    select
+        doc_id, concept, freq, weight, list(term) as forms,
+        arg_min(columns('^(term|n|first_bare|w[2-5])$'), standing)
+    from worded join heaviest using (doc_id, concept)
+    group by doc_id, concept, freq, weight
 )
 
 select
@@ -23,4 +39,5 @@ select
 from term_mentions
 join best using (doc_id, n, first_bare, w2, w3, w4, w5)
 group by doc_id, concept, term, freq, weight
+qualify $limit is null or row_number() over (partition by doc_id order by weight desc, term) <= $limit
 order by doc_id, weight desc, term;

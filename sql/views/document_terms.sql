@@ -27,8 +27,12 @@ grams as (
     from _collodb.counts(2)
 ),
 
-worded as (
+spelt as (
     from _collodb.keyphrase_forms(found, vocabulary, grams, (select floor from corpus))
+),
+
+worded as (
+    from _collodb.wording_model(spelt)
 ),
 
 signals as (

@@ -33,9 +33,8 @@ MARGINS = {"attached": -2.0, "buried": -1.5}
 """Set by hand, and added to the fit. Likelihood does not see that a part crowds out other rows."""
 UNSHARED = "lateness spread rarity recurs burstiness first_documents familiarity".split()
 """The terms of a passage show what a phrase looks like, but not which ones matter most."""
-TAGS = (
-    "tagged_first tagged_last tagged_ending first_as_nominal last_as_nominal head_as_noun".split()
-)
+TAGS = """tagged_first tagged_last tagged_ending tagged_finality first_as_nominal inner_as_nominal
+last_as_nominal head_as_noun""".split()
 PIPELINES = {"en": "en_core_web_sm", "fr": "fr_core_news_sm"}
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 LONGEST_TAGGED = 2_000_000
@@ -66,8 +65,9 @@ order by whole.term
 """
 KEYPHRASE_SIGNALS = """
 with grams as (from _collodb.counts(2)),
-worded as (from _collodb.keyphrase_forms(term_mentions, term_vocabulary, grams, $floor))
-select doc_id as doc, term, freq, columns({})
+spelt as (from _collodb.keyphrase_forms(term_mentions, term_vocabulary, grams, $floor)),
+worded as (from _collodb.wording_model(spelt))
+select doc_id as doc, term, columns({})
 from _collodb.keyphrase_signals(worded, $documents) as whole
 join (select * exclude (n, size) from worded) using (doc_id, term)
 where size < 1500 or freq > 1 or first_position < 400
@@ -254,12 +254,15 @@ def fit_keyphrases(plain, tagged, embedded):
     if tagged:
         weights |= fit_softmax(tagged, TAGS, weights, 60)
     weights |= {name: weights.get(name, 0) + margin for name, margin in MARGINS.items()}
-    closeness = fit_softmax(embedded, ["closeness"], weights, POOL) if embedded else {}
+    for gold in embedded:
+        gold.columns["prior"] = gold.value(weights)
+    closeness = fit_softmax(embedded, ["closeness", "prior"], weights, POOL) if embedded else {}
     return weights, closeness
 
 
 def embedded_values(gold, weights, closeness):
     values = gold.value(weights)
+    gold.columns["prior"] = values.copy()
     best = gold.first(values, POOL)
     values[best] += gold.value(closeness)[best] + 100
     return values

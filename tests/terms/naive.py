@@ -122,6 +122,8 @@ class Corpus:
             longer = [led, trailed] + [completed] * (set(self.shape(lead)) != {"c"})
             if freq > 1 and any(seen >= 0.9 * freq for side in longer for seen in side.values()):
                 continue
+            if freq >= 10 and sum(seen for _, seen in trailed.most_common(2)) >= 0.9 * freq:
+                continue
             context = {
                 f"{name}_freedom": math.log((freq - side.total() + 0.3) / (freq + 0.6))
                 for name, side in {"left": led, "right": trailed, "link": completed}.items()

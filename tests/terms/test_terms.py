@@ -103,6 +103,11 @@ def test_french_elisions_plurals_and_fragments(index):
     assert "gaz à effet" in index.terms()["term"].to_pylist()
 
 
+def test_the_start_of_a_singular_and_a_plural_is_a_fragment(index):
+    index.add(["It is an offshore wind farm. They are offshore wind farms."] * 5)
+    assert by_term(index.terms(), "freq") == {"offshore wind farm": (10,)}
+
+
 def test_a_glossary_has_spellings_acronyms_and_examples(index):
     good = "The World Bank lends money to many of the poorer countries of the world."
     index.add(

@@ -4,8 +4,8 @@ select
     *,
     exp(
         0.000::double
-        + 0.407 * left_freedom
-        + 0.510 * right_freedom
-        + 0.631 * link_freedom
+        + 0.406 * left_freedom
+        + 0.501 * right_freedom
+        + 0.628 * link_freedom
     ) as wholeness
 from query_table(signals);

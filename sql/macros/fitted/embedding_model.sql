@@ -4,6 +4,7 @@ select
     *,
     exp(
         0.000::double
-        + 0.952 * closeness
+        + 2.268 * closeness
+        - 0.436 * prior
     ) as boost
 from query_table(signals);

@@ -20,11 +20,13 @@ select
         + 0.423 * last_length
         - 0.114 * first_documents
         - 0.138 * familiarity
-        + 0.135 * tagged_first
-        - 0.244 * tagged_last
-        + 0.272 * tagged_ending
-        + 0.192 * first_as_nominal
-        + 0.309 * last_as_nominal
-        + 0.181 * head_as_noun
+        + 0.113 * tagged_first
+        - 0.289 * tagged_last
+        + 0.255 * tagged_ending
+        - 0.162 * tagged_finality
+        + 0.185 * first_as_nominal
+        + 0.395 * inner_as_nominal
+        + 0.345 * last_as_nominal
+        + 0.230 * head_as_noun
     ) as wording
 from query_table(signals);

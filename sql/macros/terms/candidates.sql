@@ -11,7 +11,7 @@ with spelt as (
         a.bare as first_id, a.is_elided, a.is_letter, a.pool_freq, a.pool_doc_freq, z.freq as last_freq,
         if(z.freq < a.freq, last_id, w1) as rarer_id,
         (n = 1)::int as single,
-        regexp_matches(shape, '[ld]')::int as linked,
+        ('l' in shape or 'd' in shape)::int as linked,
         ('g' in shape)::int as genitive,
         -- Where English has a compound, these have "de" or one derived word, and their heads come first.
         grams.language in ('es', 'fr', 'it', 'pt') as is_romance,
@@ -34,7 +34,9 @@ with spelt as (
         a.is_tagged * a.nounness as tagged_first,
         z.is_tagged * z.nounness as tagged_last,
         z.is_tagged * (z.gerund + z.participle) as tagged_ending,
+        z.is_tagged * z.finality as tagged_finality,
         a.as_nominal as first_as_nominal,
+        if(b.letters = 'c', b.as_nominal, 0) as inner_as_nominal,
         z.as_nominal as last_as_nominal,
         if(is_romance, a.as_noun, z.as_noun) as head_as_noun
     from query_table(relation) as grams

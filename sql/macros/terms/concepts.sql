@@ -9,7 +9,7 @@ with tabled as materialized (
         hash(first_id, prefix.w2, prefix.w3, prefix.w4, own.n) as prefix_key,
         coalesce(prefix.freq, pool_freq) as prefix_freq
     from query_table(forms) as own
-    left join (from query_table(grams) where n > 1) as prefix
+    left join (from query_table(grams) where n > 1 and n < (select max_n from _collodb.settings)) as prefix
         on prefix.w1 = own.w1 and prefix.w2 = own.w2 and prefix.n = own.n - 1
         and prefix.w3 = if(own.n > 3, own.w3, 0) and prefix.w4 = if(own.n > 4, own.w4, 0)
 ),

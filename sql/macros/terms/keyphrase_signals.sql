@@ -1,10 +1,10 @@
--- One row a concept in a document, for rows of `_collodb.keyphrase_forms`, with what `keyphrase_model` weighs.
+-- One row a concept in a document, for rows of `_collodb.wording_model`, with what `keyphrase_model` weighs.
 create or replace macro _collodb.keyphrase_signals(relation, documents) as table
 with merged as (
     select
         doc_id, concept, size,
         list(term) as forms,
-        arg_min(columns('^(term|n|first_bare|w[2-5]|wording)$'), standing),
+        arg_min(columns('^(term|n|wording)$'), standing),
         sum(own)::bigint as freq,
         sum(all_apart)::bigint / 1e4 as all_apart,
         max(most_apart) / 1e4 as most_apart,
@@ -12,7 +12,7 @@ with merged as (
         max(own_last) as last_position,
         max(greatest(if(n = 1, pool_freq, gram_freq), 1)) as corpus_freq,
         max(greatest(if(n = 1, pool_doc_freq, gram_doc_freq), 1)) as doc_freq
-    from _collodb.wording_model(relation)
+    from query_table(relation)
     group by doc_id, concept, size
 )
 

@@ -21,8 +21,10 @@ select
     n, w1, w2, w3, w4, w5, last_id, a.bare as first_bare,
     (100 - if(a.id = a.bare, coalesce(y.glue, 0), 0)) * (100 - if(x.id = x.bare, x.glue, 0)) as apart
 from _collodb.spans(measured, ends) as spans
-join ends as z on z.id = last_id and z.language = spans.language
+left join ends as z on z.id = last_id and z.language = spans.language
 left join ends as a on a.id = w1 and a.language = spans.language
 left join ends as y on y.id = before and y.language = spans.language
 left join ends as x on x.id = after and x.language = spans.language
-where coalesce(a.id, 0) > 0;
+-- A plainer test would make these inner joins, which the planner may turn round.
+where least(coalesce(a.id, 0), coalesce(z.id, 0)) > 0
+    and (n < 3 or w2 in (select id from query_table(vocabulary) where may_continue));

@@ -42,6 +42,7 @@ select
     if(stride > 1, xor(lot, hash(sentence, place) >> 40), hash(lot, sentence, place)) as draw,
     if(is_elided, 0, before) as before, after, later
 from _collodb.spans(holding, starts)
-join sought using (n, w1, w2, w3, w4, w5)
-join chosen using (doc)
+-- The planner takes an `unnest` for one row, and so never hashes the text.
+join (select unnest(list(sought), recursive := true) from sought) using (n, w1, w2, w3, w4, w5)
+join (select unnest(list(chosen), recursive := true) from chosen) using (doc)
 where lot % stride = 0;

@@ -38,7 +38,9 @@ further as (
     select concept, count(*) as docs
     from (
         select concept
-        from _collodb.spans(holding, starts) join sought using (n, w1, w2, w3, w4, w5)
+        from _collodb.spans(holding, starts)
+        -- The planner takes an `unnest` for one row, and so never hashes the text.
+        join (select unnest(list(sought), recursive := true) from sought) using (n, w1, w2, w3, w4, w5)
         group by concept, doc
         having not bool_or(is_widest)
     )

@@ -6,7 +6,7 @@ with ended as (
     from query_table(grams)
     where w1 in (select id from query_table(vocabulary) where may_end)
         and last_id in (select id from query_table(vocabulary) where may_end)
-        and (n < 3 or w2 in (select id from query_table(vocabulary) where may_end or letters in ('g', 'l')))
+        and (n < 3 or w2 in (select id from query_table(vocabulary) where may_continue))
 ),
 
 judged as (

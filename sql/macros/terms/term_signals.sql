@@ -1,5 +1,6 @@
 -- The rows of `_collodb.concepts` that are no fragments, with how freely they stand in their `sightings`.
--- A fragment recurs, and nine times in ten is part of the same longer phrase.
+-- A fragment recurs, and nine times in ten is part of the same longer phrase. If it is seen ten
+-- times, two phrases will do, as they may be a singular and a plural.
 create or replace macro _collodb.term_signals(concepts, sightings) as table
 with beside as (
     select concept, language, side, id, if(side = 'after', later, 0) as later, count(*) as freq
@@ -32,6 +33,7 @@ longer as (
         sum(freq) filter (is_glued and side = 'after') as trailed,
         sum(freq) filter (is_linked) as completed,
         max(freq) filter (is_glued) as commonest_glued,
+        list_sum(max(freq, 2) filter (is_glued and side = 'after')) as two_commonest,
         max(freq) filter (is_linked) as commonest_linked
     from (
         select concept, side, is_glued, is_linked, sum(freq) as freq
@@ -55,6 +57,10 @@ left join read using (concept)
 left join longer using (concept)
 -- "Effet de serre" is whole without "gaz à", and "criminal court" without "of Paris".
 where is_allowed or not coalesce(
-    seen > 1 and greatest(commonest_glued, if(shape != repeat('c', n), commonest_linked, 0)) >= 0.9 * seen,
+    seen > 1 and 0.9 * seen <= greatest(
+        commonest_glued,
+        if(seen >= 10 and n > 1, two_commonest, 0),
+        if(shape != repeat('c', n), commonest_linked, 0)
+    ),
     false
 );

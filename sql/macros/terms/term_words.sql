@@ -69,6 +69,7 @@ select
         when is_content then 'c'
         else coalesce(role[1], 'x')
     end as letters,
+    may_end or letters in ('g', 'l') as may_continue,
     seen as pool_freq,
     coalesce(pool_doc_freq, 0) as pool_doc_freq,
     ln((coalesce(nominal, 0) + 0.8) / (coalesce(nominal + verbal, 0) + 1.2)) as nounness,
