@@ -21,11 +21,11 @@ MIN_FREQ, THRESHOLD = 3, 0.3
 """From what frequency and normalised PMI a term is joined, unless the user says otherwise."""
 COLUMNS = ("score", "freq", "doc_freq")
 """The measures that every ranking shows."""
-SPELLINGS = 9
+SPELLINGS = 11
 """How many of a term's occurrences are read for its spelling."""
 FEW = 2_000
 """Up to this many concepts are quicker to look up than all are to count."""
-RARE = 4_000
+RARE = 10_000
 """The best terms are first sought among phrases seen once in so many words for each row wanted."""
 
 

@@ -8,25 +8,21 @@ with spelt as (
         concat_ws(' ', a.bare_shown, b.shown, c.shown, d.shown, if(n > 1, z.shown, null)) as term,
         concat(a.bare_root, b.root, c.root, d.root, if(n > 1, z.root, null)) as concept,
         concat(a.bare_letters, b.letters, c.letters, d.letters, if(n > 1, z.letters, null)) as shape,
-        a.bare as first_id, a.is_elided, a.is_letter, a.pool_freq, a.pool_doc_freq, z.freq as last_freq,
+        a.is_letter and z.is_letter as is_letters,
+        a.bare as first_id, a.is_elided, a.pool_freq, a.pool_doc_freq, z.freq as last_freq,
         if(z.freq < a.freq, last_id, w1) as rarer_id,
         (n = 1)::int as single,
-        ('l' in shape or 'd' in shape)::int as linked,
-        ('g' in shape)::int as genitive,
-        -- Where English has a compound, these have "de" or one derived word, and their heads come first.
-        grams.language in ('es', 'fr', 'it', 'pt') as is_romance,
-        is_romance::int * single as romance_single,
-        is_romance::int * genitive as romance_genitive,
-        greatest(length(shape) - length(replace(shape, 'c', '')) - 2, 0) as further_words,
+        a.is_romance,
+        a.is_romance::int * single as romance_single,
         a.nounness as first_nounness,
         z.nounness as last_nounness,
         z.finality,
         a.burstiness + z.burstiness as burstiness,
         a.length + z.length as length,
         z.length as last_length,
-        ln(a.pool_doc_freq + 0.5) as first_documents,
+        a.log_doc_freq as first_documents,
         a.familiarity + z.familiarity as familiarity,
-        ln(greatest(a.pool_freq, 1)) + ln(greatest(z.pool_freq, 1)) as word_counts,
+        a.log_freq + z.log_freq as word_counts,
         greatest(a.odd, z.odd) as odd,
         z.gerund,
         z.participle,
@@ -38,7 +34,7 @@ with spelt as (
         a.as_nominal as first_as_nominal,
         if(b.letters = 'c', b.as_nominal, 0) as inner_as_nominal,
         z.as_nominal as last_as_nominal,
-        if(is_romance, a.as_noun, z.as_noun) as head_as_noun
+        if(a.is_romance, a.as_noun, z.as_noun) as head_as_noun
     from query_table(relation) as grams
     -- The planner leaves left joins in this order, and so hashes only the vocabulary.
     left join query_table(vocabulary) as a on a.id = w1 and a.language = grams.language
@@ -48,11 +44,17 @@ with spelt as (
     left join query_table(vocabulary) as d on d.id = if(n > 4, w4, 0) and d.language = grams.language
 )
 
-select spelt.*, coalesce(decided.is_allowed, false) as is_allowed
+select
+    spelt.*,
+    ('l' in shape or 'd' in shape)::int as linked,
+    ('g' in shape)::int as genitive,
+    is_romance::int * genitive as romance_genitive,
+    greatest(length(shape) - length(replace(shape, 'c', '')) - 2, 0) as further_words,
+    coalesce(decided.is_allowed, false) as is_allowed
 from spelt
 left join _collodb.decided_concepts as decided using (concept)
--- A lone letter of an alphabet is an initial or a variable; a lone ideograph is a word.
+-- Lone letters of an alphabet are initials or variables; a lone ideograph is a word.
 where coalesce(
     decided.is_allowed,
-    regexp_full_match(shape, 'c(([gl]d?)?c)*') and length(shape) >= n and not (n = 1 and is_letter)
+    regexp_full_match(shape, 'c(([gl]d?)?c)*') and length(shape) >= n and not is_letters
 );

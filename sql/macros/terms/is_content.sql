@@ -6,5 +6,5 @@ create or replace macro _collodb.is_content(language, word, listed_in, is_number
         or coalesce(not is_whole and language in listed_in, false)
         or list_contains(own, lower(word))
         or case when '''' in word then list_has_all(own, string_split(lower(word), '''')) else false end
-        or case when '.' in word or '/' in word then regexp_matches(word, '://|^www\.|.@|\.\pL\pL+/') else false end
+        or case when '.' in word or '/' in word then regexp_matches(word, '://|^www\.|.@|\.[A-Za-z]{2,}/') else false end
     );

@@ -16,7 +16,7 @@ judged as (
     select
         concept, side, id, later, beside.freq,
         _collodb.is_content(beside.language, words.word, listed_in, is_number, is_whole, own)
-            and not regexp_full_match(words.word, '\p{Ll}|\p{Lu}') as is_content,
+            and not _collodb.is_letter(words.word) as is_content,
         is_content and (side = 'before' or id = bare) as is_glued,
         side = 'after' and role = 'genitive' and (is_content or later > 0) as is_linked
     from beside

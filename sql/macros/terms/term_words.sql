@@ -39,7 +39,7 @@ described as (
         _collodb.is_content(parted.language, parted.word, listed_in, is_number, is_whole, own) as is_content,
         if(is_content, coalesce(singular, tail), tail) as last_part,
         coalesce(pool_freq, 0) as seen,
-        regexp_full_match(rest, '\p{Ll}|\p{Lu}') as is_letter
+        _collodb.is_letter(rest) as is_letter
     from parted
     left join singulars using (language, id)
     left join _collodb.word_habits('parted') as habits using (bare)
@@ -72,13 +72,17 @@ select
     may_end or letters in ('g', 'l') as may_continue,
     seen as pool_freq,
     coalesce(pool_doc_freq, 0) as pool_doc_freq,
+    ln(greatest(seen, 1)) as log_freq,
+    ln(coalesce(pool_doc_freq, 0) + 0.5) as log_doc_freq,
+    -- Where English has a compound, these have "de" or one derived word, and their heads come first.
+    language in ('es', 'fr', 'it', 'pt') as is_romance,
     ln((coalesce(nominal, 0) + 0.8) / (coalesce(nominal + verbal, 0) + 1.2)) as nounness,
     ln((coalesce(final, 0) + 0.4) / (seen + 2)) as finality,
     ln(greatest(seen, 1) / greatest(pool_doc_freq, 1)) as burstiness,
     ln(least(length(bare_shown), 14)) as length,
     -- A list of words says nothing of stems.
     if(normalize = 'stem', 1.5, coalesce(familiarity, familiar, 0)) as familiarity,
-    (coalesce(role = 'numeral', false) or regexp_matches(rest, '^[\p{Latin}\p{Greek}]{1,2}$|[\d.]|''s$'))::int as odd,
+    (coalesce(role = 'numeral', false) or regexp_matches(rest, '^[A-Za-zÀ-Ͽ]{1,2}$|[\d.]|''s$'))::int as odd,
     (language = 'en' and ends_with(bare_shown, 'ing'))::int as gerund,
     (language = 'en' and regexp_matches(bare_shown, '[^e]ed$|ly$'))::int as participle,
     coalesce(tagged > 0, false)::int as is_tagged,
