@@ -159,10 +159,10 @@ def _commit(session: Session, since: Since) -> int:
         return int(text)
     try:
         moment = datetime.fromisoformat(text)
-    except ValueError as error:
+        if moment.tzinfo:
+            moment = moment.astimezone(UTC).replace(tzinfo=None)
+    except (ValueError, OverflowError) as error:
         raise UsageError(
             f"--since takes a commit, or a time such as 2025-03-01T08:00, not {text!r}."
         ) from error
-    if moment.tzinfo:
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
     return session.row("analysis/last_commit", moment=moment)["commit"]

@@ -65,6 +65,8 @@ def _query(session: Session, expression: str | None, where: str | None) -> Itera
     paths: set[tuple[str, ...]] = set()
     for part in (expression, where):
         if part is not None:
+            if re.search("[\ud800-\udfff]", part):
+                raise UsageError(f"{part!r} is not valid Unicode. Check the terminal's encoding.")
             with _blaming(session, part):
                 paths |= session.require_select(f"select 1 where ({part}\n)", parameters=False)
     named = {name for path in paths for name in path}

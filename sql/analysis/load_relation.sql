@@ -40,10 +40,11 @@ spelt as (
 
 select
     *,
-    concat_ws(
-        ' ',
+    concat(
         if(is_ahead, word, collocate),
-        if(abs($kind) = 11, trim($relation, '. '), null),
+        ' ',
+        -- An elided preposition leans on its noun.
+        if(abs($kind) = 11, replace(trim($relation, '. ') || ' ', ''' ', ''''), null),
         if(is_ahead, collocate, word)
     ) as ngram
 from spelt;
