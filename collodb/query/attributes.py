@@ -12,7 +12,12 @@ from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.spelling import fold
 
-_COLUMNS = {"word": ("spelling", "bare_spelling"), "lemma": ("headword",), "pos": ("pos",)}
+_COLUMNS = {
+    "word": ("if(form > 0, form, word)", "word"),
+    "lemma": ("lemma", "coalesce(label, word)"),
+    "pos": ("tag", "word"),
+}
+"""Each attribute's id in `token_kinds`, and its text in `_collodb.words`."""
 _CLASSES = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]")
 _CAPITALS = re.compile(r"\[A-Z\]|\\p\{Lu\}|\[:upper:\]")
 _MARKS = ".,;:!?-–—()[]\"'«»/…%$"
@@ -23,7 +28,8 @@ _log = logging.getLogger(__name__)
 
 def require(session: Session, column: str, use: str) -> None:
     """Refuse something that needs lemmas or tags, if the index has none."""
-    if not len(session.execute(f"from _collodb.analyses where {column} > 0 limit 1")):
+    tokens = f"select sum(freq)::bigint from _collodb.analyses_runs where {column} > 0"
+    if not session.execute(tokens)[0][0].as_py():
         raise UsageError(f"{use} needs {column}s, and the index has none. {REMEDY}")
 
 
@@ -53,7 +59,7 @@ def load(session: Session, query: cql.Query, numbers: range) -> None:
     conditions = dict(enumerate(query.tests, first))
     any_word = first + cql.MAX_TESTS
     if any(set(branch) == {None} for branch in query.branches):
-        conditions[any_word] = "token_kinds.word > 0"
+        conditions[any_word] = "word > 0"
     slots = [
         (number, len(branch), slot, any_word if test is None else first + test)
         for number, branch in zip(numbers, query.branches, strict=False)
@@ -66,13 +72,12 @@ def load(session: Session, query: cql.Query, numbers: range) -> None:
     passed = re.sub(r"atom_(\d+)", lambda name: atoms[int(name[1])][0], passed)
     session.run("query/token_kinds")
     session.execute(
-        "create or replace temp table passed as from ("
-        f"select unnest([{passed}]) as test, word, form, lemma, tag from token_kinds"
-        ") where test is not null",
+        "insert into temp.slots select *, true from branches; "
+        f"insert into temp.tests by name from (select unnest([{passed}]) as test, "
+        "* from token_kinds) where test is not null",
+        branches=pa.table(list(zip(*slots, strict=True)), ["pattern", "size", "slot", "test"]),
         **{f"value_{nth}": value for nth, (_, value) in enumerate(atoms)},
     )
-    columns = pa.table(list(zip(*slots, strict=True)), ["pattern", "size", "slot", "test"])
-    session.run("query/load_query", branches=columns)
 
 
 def _atom(session: Session, settings: Settings, query: cql.Query, nth: int) -> tuple[str, str]:
@@ -93,20 +98,26 @@ def _atom(session: Session, settings: Settings, query: cql.Query, nth: int) -> t
     else:
         test = "regexp_full_match(@, $value)"
         value = "(?i)" * ignores_case + _CLASSES.sub(_in_any_script, value)
+    marks = ["PUNCT"] if attribute == "pos" else list(_MARKS)
     try:
-        marks = session.execute(
+        taken = session.execute(
             f"from unnest($marks) as marks (mark) where {test.replace('@', 'mark')}",
-            marks=list(_MARKS),
+            marks=marks,
             value=value,
         )
     except QueryError as error:
         query.refuse(place, f"that is no regular expression ({str(error).splitlines()[0]}).")
-    tests = " or ".join(test.replace("@", column) for column in _COLUMNS[attribute])
-    if attribute != "pos":
-        if 0 < len(marks) < len(_MARKS):
-            _log.warning("The index keeps no punctuation apart: %r is any mark.", typed)
-        tests = f"if(token_kinds.word = 0, {bool(marks)}, {tests})"
-    return f"({tests})".replace("$value", f"$value_{nth}"), value
+    if 0 < len(taken) < len(marks):
+        _log.warning("The index does not tell punctuation marks apart: %r is any mark.", typed)
+    own, text = _COLUMNS[attribute]
+    if attribute == "lemma" and settings.normalize == "lemma":
+        own = "if(lemma > 0, lemma, word)"
+    ids = (
+        f"with spelt as (select id from _collodb.words where {test.replace('@', text)}) "
+        "from spelt union all select id from _collodb.words where bare != id and bare in (from spelt)"
+    )
+    sql = f"if(word = 0, {bool(taken)}, {own} in ({ids}))"
+    return sql.replace("$value", f"$value_{nth}"), value
 
 
 def _is_counted(session: Session, word: str) -> bool:

@@ -9,7 +9,7 @@ import logging
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
@@ -50,13 +50,15 @@ def find(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) 
 def find_first(session: Session, pattern: Pattern, within: str, most: int) -> int:
     """Count the hits. `temp.hits` gets at least the first `most` by `doc_id`, or all if 0."""
     _load_bounded(session, [pattern], within)
-    if total := most and not _is_branched([pattern]) and _counted(session, within):
-        documents = session.execute(f"select count(*) from {within}")[0][0].as_py()
-        size = 2 + 4 * most * documents // total
-        while size < documents / 2:
-            session.run("query/first_documents", within=within, size=size)
+    slots = session.rows("query/plain_slots") if most and not _is_branched([pattern]) else []
+    if total := _counted(session, slots, within):
+        rarest = min(slots, key=lambda slot: slot["weight"])
+        size = most * rarest["weight"] // total
+        while size < rarest["weight"] / 4:
+            anchor = pa.table({"word": pa.array(rarest["ids"], pa.int32())})
+            session.run("query/first_documents", within=within, anchor=anchor, size=size)
             _match(session, "temp.first_documents")
-            if count(session) >= most:
+            if count(session) >= min(most, total):
                 return total
             size *= 8
     _match(session, within, [pattern])
@@ -108,7 +110,8 @@ def load(session: Session, sought: Sequence[Pattern]) -> None:
         for nth, reading in enumerate(pattern.readings)
     ]
     columns = pa.schema({"pattern": pa.int64(), "phrase": pa.string(), "elides": pa.bool_()})
-    session.run("query/load_patterns", typed=pa.Table.from_pylist(typed, columns))
+    phrases = pa.Table.from_pylist(typed, columns)
+    session.run("query/load_patterns", typed=phrases, has_any=bool(typed))
     for place, pattern in enumerate(sought):
         if pattern.query:
             attributes.load(session, pattern.query, range(place, total * cql.MAX_BRANCHES, total))
@@ -157,9 +160,8 @@ def _is_branched(sought: Sequence[Pattern]) -> bool:
     return any(len(p.query.branches if p.query else p.readings) > 1 for p in sought)
 
 
-def _counted(session: Session, within: str) -> int:
-    """The hits of the one loaded pattern if it is frequent and the counts can tell, or else 0."""
-    slots = session.rows("query/plain_slots")
+def _counted(session: Session, slots: list[dict[str, Any]], within: str) -> int:
+    """The hits of a pattern if its words are frequent and the counts can tell, or else 0."""
     n, choices = len(slots), [slot["ids"] for slot in slots]
     if not slots or any(
         s["weight"] < FREQUENT or not s["is_plain"] or s["size"] != n for s in slots

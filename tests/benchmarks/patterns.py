@@ -126,7 +126,8 @@ class Patterns(Bench):
                     file.write(f"# newdoc id = {nth}/{copy}\n")
                     for tokens in sentences:
                         for place, (form, lemma, tag, head, label) in enumerate(tokens, 1):
-                            words = f"{respell(form)}\t{respell(lemma)}"
+                            spelt = respell(lemma)
+                            words = f"{form if spelt == lemma else respell(form)}\t{spelt}"
                             file.write(f"{place}\t{words}\t{tag}\t_\t_\t{head}\t{label}\t_\t_\n")
                         file.write("\n")
         return path

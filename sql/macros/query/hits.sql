@@ -8,7 +8,7 @@
 --   docs(doc): where to look.
 create or replace macro _collodb.hits(slots, tests, docs) as table
 with passing as materialized (
-    select distinct test, word, form, lemma, tag from query_table(tests) where word is not null
+    select test, word, form, lemma, tag from query_table(tests) where word is not null
 ),
 
 planned as materialized (
@@ -45,7 +45,7 @@ sought as (
     select
         range(1 - max(anchor), max(size - anchor) + 1) as steps,
         list(distinct sign(neighbour)) as sides,
-        if(count(distinct word) <= 8, list(distinct word), null) as few,
+        if(count(distinct word) <= 64, list(distinct word), null) as few,
         if(count(distinct neighbour) <= 8, list(distinct abs(neighbour)), [0]) as beside,
         exists (from passing where coalesce(form, lemma, tag) is not null) as is_analysed
     from anchors

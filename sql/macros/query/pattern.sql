@@ -54,9 +54,10 @@ counted as materialized (
     select
         test, is_first, analyses.word,
         if(is_whole and sum(freq) = max(sum(freq)) over (partition by form), null, form)
-    from _collodb.analyses
+    from _collodb.analyses_runs as analyses
     join written on form = id
     group by test, is_first, is_whole, analyses.word, form
+    having sum(freq) > 0
 ),
 
 accepted as (
