@@ -74,7 +74,8 @@ def load(session: Session, query: cql.Query, numbers: range) -> None:
     session.execute(
         "insert into temp.slots select *, true from branches; "
         f"insert into temp.tests by name from (select unnest([{passed}]) as test, "
-        "* from token_kinds) where test is not null",
+        "word, if(is_sole, null, form) as form, if(is_sole, null, lemma) as lemma, "
+        "if(is_sole, null, tag) as tag from token_kinds) where test is not null",
         branches=pa.table(list(zip(*slots, strict=True)), ["pattern", "size", "slot", "test"]),
         **{f"value_{nth}": value for nth, (_, value) in enumerate(atoms)},
     )
@@ -114,7 +115,8 @@ def _atom(session: Session, settings: Settings, query: cql.Query, nth: int) -> t
         own = "if(lemma > 0, lemma, word)"
     ids = (
         f"with spelt as (select id from _collodb.words where {test.replace('@', text)}) "
-        "from spelt union all select id from _collodb.words where bare != id and bare in (from spelt)"
+        "from spelt union all "
+        "select id from _collodb.words where bare != id and bare in (from spelt)"
     )
     sql = f"if(word = 0, {bool(taken)}, {own} in ({ids}))"
     return sql.replace("$value", f"$value_{nth}"), value
