@@ -13,6 +13,8 @@ from collodb.text.texts import Ints
 
 SIZE = 1_300_000
 """Tokens in a block that is read from the index."""
+_FETCHED = 5
+"""Blocks in one query. DuckDB gives each of its threads a row group, which holds two or three."""
 
 NAMED = ("words", "forms", "lemmas", "tags", "relations")
 """The token columns that hold ids of the table `words`."""
@@ -123,16 +125,24 @@ def rows(
 
     With their `text`, they are as they were ingested, so a repeated sentence has its words too.
     """
-    chosen = session.table("derived/chosen_documents", documents=documents).combine_chunks()
-    ends = np.cumsum(chosen["tokens"].to_numpy() + 1) // SIZE
-    starts = np.flatnonzero(arrays.changes(ends))
-    for start, size in zip(starts, arrays.gaps(starts, len(chosen)), strict=True):
-        some = chosen.slice(start, size)
-        bounds = {"low": some["doc"][0].as_py(), "high": some["doc"][-1].as_py()}
-        query = "derived/whole_sentences" if text else "derived/sentences"
-        found = session.table(query, some=some, **bounds).combine_chunks()
+    chosen = session.table("derived/chosen_documents", documents=documents)
+    query = "derived/whole_sentences" if text else "derived/sentences"
+    for fetched in _divided(chosen, _FETCHED * SIZE):
+        low, high = fetched["doc"][0].as_py(), fetched["doc"][-1].as_py()
+        found = session.table(query, some=fetched, low=low, high=high)
         # They are stored in order and nearly always arrive so, which spares sorting the text.
-        places = (found["doc"].to_numpy() - bounds["low"]) << 32 | found["sentence"].to_numpy()
+        places = (found["doc"].to_numpy() - low) << 32 | found["sentence"].to_numpy()
         if not (places[1:] > places[:-1]).all():
             found = found.take(places.argsort())
-        yield found, whole(some["language"])
+        docs = found["doc"].to_numpy()
+        for some in _divided(fetched, SIZE):
+            start, end = docs.searchsorted([some["doc"][0].as_py(), some["doc"][-1].as_py() + 1])
+            # A copy, whose lists start at 0 and hold nothing of the other blocks.
+            columns = [pa.concat_arrays(column.chunks) for column in found[start:end].columns]
+            yield pa.table(columns, found.column_names), whole(some["language"])
+
+
+def _divided(documents: pa.Table, size: int) -> Iterator[pa.Table]:
+    """Runs of documents that have about `size` tokens."""
+    starts = np.flatnonzero(arrays.changes(np.cumsum(documents["tokens"].to_numpy() + 1) // size))
+    return map(documents.slice, starts, arrays.gaps(starts, len(documents)))

@@ -22,6 +22,7 @@ def test_a_merge_equals_one_ingest(index, shard, rows, options, monkeypatch):
     whole = collodb.Index(shard("whole", rows, **options))
     before = [part.read_bytes() for part in parts]
     monkeypatch.setattr("collodb.text.encoding.encode", None)
+    monkeypatch.setattr("collodb.derived.blocks.SIZE", 60)
     summary = index.merge(parts)
     assert (summary.added, summary.skipped) == (len(rows), 5)
     for view in ("documents", "unigrams", "scores"):
