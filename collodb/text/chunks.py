@@ -14,6 +14,8 @@ _WIDE_SPACES = np.array(
     [int.from_bytes(chr(code).encode()) for code in (*range(0x2000, 0x200C), 0x202F, 0x3000)]
 )
 _BLOCK = 4 * arrays.BLOCK
+_END = 0x1E
+"""The record separator, which ends a sentence as a blank line does."""
 _DEEPEST_QUOTE = 24
 """Bytes of quotation marks and spaces at the start of a line of mail."""
 
@@ -69,7 +71,7 @@ def _wraps(data: Bytes, line_ends: Ints) -> Ints:
     last = line_ends - 1
     for _ in range(3):
         byte = data.take(last)
-        last = np.maximum(last - ((byte <= ord(" ")) & (byte != ord("\n"))), -1)
+        last = np.maximum(last - ((byte <= ord(" ")) & (byte != ord("\n")) & (byte != _END)), -1)
     byte = data.take(last)
     doubtful = np.flatnonzero((byte == ord("-")) | (byte >= 0x80))
     code = _three(data, last[doubtful] - 2)
@@ -94,7 +96,7 @@ def _unquoted(data: Bytes, line_starts: Ints) -> Bytes:
     depth_of = np.zeros(len(line_starts), int)
     depth_of[quoted] = depths
     data = data.copy()
-    data[line_starts[1:][np.diff(depth_of) != 0] - 1] = 0x1E  # the record separator
+    data[line_starts[1:][np.diff(depth_of) != 0] - 1] = _END
     # No broken word is joined across a vertical tab, so a sentence has the same words alone.
     data[arrays.covered(starts, ends)] = ord("\v")
     return data

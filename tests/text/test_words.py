@@ -244,3 +244,10 @@ def test_spans_point_at_the_words():
     spans = zip(*encoded.spans(encoded.words.nonzero()[0]), strict=True)
     found = [texts.data[a:b].decode().lower() for a, b in spans]
     assert found == [word for text in documents for word in reference.grams(text, 1)]
+
+
+def test_quoted_mail_is_cut_alike_after_any_text():
+    def sentences(*texts):
+        return encode(Texts.of(texts), PLAIN).sentences.to_pylist()
+
+    assert sentences(b"> a-", b">\n_-")[-2:] == sentences(b">\n_-")
