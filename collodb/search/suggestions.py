@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from collodb.derived import initials
 from collodb.search.corpus import Corpus
 from collodb.search.vocabulary import AFTER_ELISION, Sieve, either
-from collodb.storage import statements
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.text.encoding import phrase_keys
@@ -51,7 +50,7 @@ class _Completer:
         self.is_normalized = corpus.settings.normalize is not None
         lists = [stems.stopwords for stems in corpus.stems.values()]
         self.stop_in_any, self.stop_in_all = frozenset.union(*lists), frozenset.intersection(*lists)
-        self.stops = self.session.table("search/stop_ids", languages=corpus.languages)
+        self.languages = corpus.languages
         blocked = self.session.execute("select phrase from _collodb.decided where not is_allowed")
         self.blocked = set(blocked["phrase"].to_pylist())
 
@@ -106,33 +105,24 @@ class _Completer:
     def _phrases(
         self, heads: Heads, typed: Sequence[str], later: pa.Table, floor: int
     ) -> Counter[str]:
-        forms = {number: head for head, own in heads.items() for number in own}
         main = {max(own, key=own.__getitem__) for own in heads.values()}
-        # The other forms add so much at most, so the main form's rarest n-grams need no reading.
-        others = max(sum(own.values()) - max(own.values()) for own in heads.values())
-        grams = _beginning_with(main, max(floor - others, 1))
-        if len(forms) > len(main):
-            grams += f" union all {_beginning_with(forms.keys() - main, 1)}"
-        counted = self.session.execute(
-            statements.chain(("grams", grams), ("best", statements.text("search/completions"))),
-            heads=pa.table({"id": list(forms), "head": list(forms.values())}),
+        forms = [{"head": h, "id": i, "is_main": i in main} for h in heads for i in heads[h]]
+        counted = self.session.table(
+            "search/completions",
+            heads=pa.Table.from_pylist(forms),
+            others=max(sum(own.values()) - max(own.values()) for own in heads.values()),
             later=later,
             size=len(typed),
             spelt=len(typed) - (not typed[-1]),
-            stops=self.stops,
+            languages=self.languages,
             floor=floor,
             most=self.limit and self.limit + len(self.blocked),
         ).to_pylist()
         wanted = pa.array([number for row in counted for number in row["rest"]], pa.int32())
         spelt = self.session.table("search/spellings", wanted=pa.table({"id": wanted}))
         words = dict(zip(*spelt.to_pydict().values(), strict=True))
-        found = {" ".join([r["head"], *map(words.get, r["rest"])]): r["freq"] for r in counted}
+        found = {" ".join([r["head"], *(words[i] for i in r["rest"])]): r["freq"] for r in counted}
         return Counter({phrase: found[phrase] for phrase in found.keys() - self.blocked})
-
-
-def _beginning_with(ids: set[int], floor: int) -> str:
-    """A query for n-grams. Only a list of constants reaches the scans inside `counts`."""
-    return f"from _collodb.counts({floor:d}) where w1 in ({', '.join(map(str, sorted(ids)))})"
 
 
 def _is_among(word: str, stopwords: frozenset[str]) -> bool:

@@ -23,7 +23,7 @@ AT_ONCE = 48
 """Words in one expression. With many more, RE2 leaves its fast automaton."""
 WORTH = 100
 """Sieving for one term takes about as long as stemming so many words."""
-AFTER_ELISION = r"^(?:\pL+')?"
+AFTER_ELISION = "^(?:[^']+')?"
 
 _WRITTEN = {"e": "i", "i": "y", "y": "i", "l": "u", "x": "s", "t": "d", "p": "b", "k": "g"}
 """A letter that a stemmer may put at the end of a short stem, and the one that it replaces: hoping

@@ -31,6 +31,15 @@ def test_a_rare_elided_form_counts_however_many_words_are_commoner(index):
     assert pairs(index.suggest("e", limit=1, extra_stopwords=["eau", *others[1:]])) == [("e0x", 3)]
 
 
+def test_a_phrase_that_later_commits_made_common_is_offered(index):
+    index.add(["red wine. " * 30_000 + "red door. " * 3 + "red rose. red hat. red hat."])
+    index.compact()
+    index.add([{"id": "gone", "text": "red hat. " * 9}, "red rose. " * 4])
+    index.remove("gone")
+    assert pairs(index.suggest("red ", limit=2)) == [("red wine", 30_000), ("red rose", 5)]
+    assert pairs(index.suggest("red ", min_freq=4)) == [("red wine", 30_000), ("red rose", 5)]
+
+
 def test_chinese_is_offered_without_spaces(index):
     index.add(["他在北京大学学习。" * 2])
     assert pairs(index.suggest("北京大", limit=1)) == [("北京大学", 2)]
