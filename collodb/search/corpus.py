@@ -23,7 +23,7 @@ K1, B = 1.5, 0.75
 BURST = 0.25
 """The power of a word's mean count, in the documents that hold it, by which its IDF is raised."""
 MINORITY = 0.01
-"""A language with a smaller share of the documents is searched as the main one is."""
+"""A language with a smaller share of both documents and words is searched as the main one is."""
 
 
 class Postings(NamedTuple):
@@ -49,7 +49,11 @@ class Corpus:
         known = [row for row in found if row["language"] in (pinned or languages.languages())]
         known.sort(key=lambda row: (-row["tokens"], row["language"] != "en", row["language"]))
         main = known[0]["language"] if known else (*pinned, "en")[0]
-        others = [row["language"] for row in known[1:] if row["documents"] >= MINORITY * self.size]
+        others = [
+            row["language"]
+            for row in known[1:]
+            if max(row["documents"] / self.size, row["tokens"] / self._tokens) >= MINORITY
+        ]
         self.languages: list[str] = [main, *others]
         own = session.execute("from _collodb.own_stop_words").to_pylist()[0]
         self.stems = {

@@ -1,5 +1,6 @@
 """`search`: ranked documents for queries, with exact phrases and snippets."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from collodb.errors import UsageError
-from collodb.query import conditions, scope
+from collodb.query import conditions, matcher, scope
 from collodb.search import bm25, feedback, quotes
 from collodb.search.corpus import Corpus
 from collodb.search.queries import Query, parse
@@ -29,6 +30,8 @@ SCHEMA = pa.schema(
         "snippet": pa.string(),
     }
 )
+
+_log = logging.getLogger(__name__)
 
 
 class Answer(NamedTuple):
@@ -104,6 +107,8 @@ class Search:
                 for plain, query, before, hits in zip(asked, queries, first, found, strict=True)
             ]
         shown = snippets(corpus, places, queries, found, quoting) if self.snippet else None
+        if not (total or are_many or any(query.quoted for query in queries)):
+            _log.warning("%s", self._cause(corpus, queries[0]))
         tables = []
         for name, hits in zip(named, found, strict=True):
             size = len(hits)
@@ -111,3 +116,15 @@ class Search:
             columns = [pa.repeat(name, size), np.arange(size) + 1, hits["doc_id"], hits["score"]]
             tables.append(pa.table([*columns, lines], schema=SCHEMA))
         return Answer(pa.concat_tables(tables), total)
+
+    def _cause(self, corpus: Corpus, query: Query) -> str:
+        """Why a query has no hits."""
+        if not corpus.size:
+            return "The index is empty." if self.where is None else "--where chose no document."
+        if not query.words:
+            return "There is no word to search for."
+        which = "document" if query.source is None else "other document"
+        chosen = "" if self.where is None else " that --where chose"
+        unknown = [term.part for term in query.words if not corpus.matches[term]]
+        hint = matcher.suggestion(corpus.session, unknown[0]) if unknown else ""
+        return f"No {which}{chosen} has any of the words.{hint}"

@@ -77,10 +77,23 @@ def test_elisions_hyphens_and_ties(index):
     assert ids(index.search("")) == ids(index.search('?! "" (.*')) == []
 
 
+def test_one_long_document_keeps_its_own_language(index):
+    index.add([f"This is the {nth}th of the notes." for nth in range(200)])
+    add(index, fr="Il est parti avec les chevaux de la ferme. " * 20)
+    assert ids(index.search("cheval")) == ["fr"]
+
+
 def test_a_function_word_is_not_the_stem_of_another_word(index):
     add(index, a="He will go.", b="He is willing.")
     assert ids(index.search("willing")) == ["b"]
     assert ids(index.search("will")) == ["a"]
+
+
+def test_a_search_without_hits_says_why(built, caplog):
+    assert not built.search("markte")
+    assert "No document has any of the words. Did you mean 'market'" in caplog.text
+    assert not built.search("market", where="false")
+    assert "--where chose no document" in caplog.text
 
 
 def test_a_phrase_without_hits_is_named(built, caplog):
