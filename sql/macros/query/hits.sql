@@ -40,13 +40,14 @@ candidate_docs as (
     where doc >= 0
 ),
 
--- A short list of words is searched sooner than each token is hashed.
+-- Quick tests that rule out most sentences and tokens: short lists of words, and a bit for each.
 sought as (
     select
         range(1 - max(anchor), max(size - anchor) + 1) as steps,
         list(distinct sign(neighbour)) as sides,
-        if(count(distinct word) <= 64, list(distinct word), null) as few,
-        if(count(distinct neighbour) <= 8, list(distinct abs(neighbour)), [0]) as beside,
+        if(count(distinct word) <= 16, list(distinct word), null) as few,
+        if(count(distinct neighbour) <= 16, list(distinct abs(neighbour)), [0]) as beside,
+        bitstring_agg(word & 65535, 0, 65535) as bits,
         exists (from passing where coalesce(form, lemma, tag) is not null) as is_analysed
     from anchors
 ),
@@ -58,9 +59,12 @@ holding as materialized (
         doc, sentence, words, forms, lemmas, tags,
         len(words) - (starts is not null)::integer as last_place,
         unnest(case
-            when few is not null and len(list_filter(few, lambda id: id in words)) = 0 then null
-            when len(list_filter(beside, lambda id: id in words)) > 0 then sides
-        end) as side
+            when coalesce(
+                len(list_filter(few, lambda id: id in words)),
+                len(list_filter(words, lambda id: get_bit(bits, id & 65535) = 1))
+            ) = 0 then null
+            when len(list_filter(beside, lambda id: id in words)) > 0 then [true]
+        end) as is_held
     from _collodb.sentences, sought
     where doc in (from candidate_docs)
 ),
@@ -69,11 +73,17 @@ holding as materialized (
 placed as (
     select
         *,
-        list_filter(words, lambda id: id > 0) as bare,
         list_filter(
-            range(1, if(len(steps) > 1 or is_analysed, len(words), 0)), lambda nth: words[nth] > 0
+            range(1, if(len(positions) > 0 and (len(steps) > 1 or is_analysed), len(words), 0)),
+            lambda nth: words[nth] > 0
         ) as places
-    from holding, sought
+    from (
+        select
+            *,
+            list_filter(range(1, len(bare) + 1), lambda nth: get_bit(bits, bare[nth] & 65535) = 1)
+                as positions
+        from (select *, list_filter(words, lambda id: id > 0) as bare from holding, sought)
+    )
 ),
 
 anchored as (
@@ -83,11 +93,7 @@ anchored as (
         places[position] as place,
         if(side = 0, 0, side * nullif(words[place + side], 0)) as neighbour
     from (
-        select
-            *,
-            unnest(list_filter(range(1, len(bare) + 1), lambda nth:
-                few is null or bare[nth] in few)) as position
-        from placed
+        select *, unnest(sides) as side from (select *, unnest(positions) as position from placed)
     )
 ),
 
