@@ -1,6 +1,7 @@
 """`kwic`: each hit of a pattern between its contexts, as they were written."""
 
 import logging
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -48,7 +49,7 @@ def kwic(session: Session, phrase: str, options: Concordance) -> pa.Table:
     total = _find(session, phrase, options)
     most = options.limit or None
     if options.sample is not None:
-        session.run("analysis/sample_hits", size=options.sample, seed=options.seed)
+        session.run("analysis/sample_hits")
         most = None
     left, right = options.reach(WHOLE if options.sort == "example" else CONTEXT)
     if options.sort == "example":
@@ -80,22 +81,51 @@ def _find(session: Session, phrase: str, options: Concordance) -> int:
     """Fill `temp.hits` with all the hits that may be shown, and count all that there are."""
     within = matcher.chosen(session, options.where)
     if options.relation is not None:
-        return sketches.find(session, phrase, options.relation, options.near, within)
-    partners = None if options.near is None else phrases.word_ids(session, options.near, "--near")
+        total = sketches.find(session, phrase, options.relation, options.near, within)
+    elif options.near is not None:
+        total = _find_near(session, phrase, options.near, *options.reach(NEAR), within)
+    else:
+        return _find_shown(session, phrase, options, within)
+    if options.sample is not None:
+        matcher.tally(session)
+        _draw(session, options.sample, options.seed)
+    return total
+
+
+def _find_shown(session: Session, phrase: str, options: Concordance, within: str) -> int:
+    """With nothing to filter the hits by, only the documents of the lines need be read."""
     (pattern,) = patterns.read(session, [phrase])
-    is_first = options.sort == "document" and options.sample is None and partners is None
-    total = matcher.find_first(session, pattern, within, options.limit * is_first)
+    if options.sample is None:
+        most = options.limit if options.sort == "document" else 0
+        total = matcher.find_first(session, pattern, within, most)
+    else:
+        matcher.frequencies(session, [pattern], within)
+        total = _draw(session, options.sample, options.seed)
+        matcher.match(session, "temp.drawn", [pattern])
     if not total:
         matcher.explain(session, pattern, within)
-    elif partners is not None:
-        left, right = options.reach(NEAR)
-        ids = pa.table({"id": pa.array(partners, pa.int32())})
-        session.run("analysis/near_hits", partners=ids, left=left, right=right)
-        if not (total := matcher.count(session)):
-            _log.warning(
-                "%r is never within %d words before %r or %d after it.",
-                options.near, left, phrase, right,
-            )  # fmt: skip
+    return total
+
+
+def _find_near(session: Session, phrase: str, near: str, left: int, right: int, within: str) -> int:
+    partners = pa.table({"id": pa.array(phrases.word_ids(session, near, "--near"), pa.int32())})
+    (pattern,) = patterns.read(session, [phrase])
+    matcher.find(session, [pattern], within)
+    if not matcher.count(session):
+        matcher.explain(session, pattern, within)
+        return 0
+    session.run("analysis/near_hits", partners=partners, left=left, right=right)
+    if not (total := matcher.count(session)):
+        message = "%r is never within %d words before %r or %d after it."
+        _log.warning(message, near, left, phrase, right)
+    return total
+
+
+def _draw(session: Session, size: int, seed: int) -> int:
+    """Fill `temp.drawn` with a sample of the hits in `temp.frequencies`, and count them all."""
+    total = session.execute("select sum(freq)::bigint from temp.frequencies")[0][0].as_py() or 0
+    numbers = random.Random(str(seed)).sample(range(total), min(size, total))
+    session.run("analysis/draw_hits", wanted=pa.table({"number": pa.array(numbers, pa.int64())}))
     return total
 
 

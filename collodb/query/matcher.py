@@ -44,7 +44,7 @@ def chosen(session: Session, where: str | None) -> str:
 def find(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) -> None:
     """Fill `temp.hits` with the hits of patterns that the user typed."""
     _load_bounded(session, sought, within)
-    _match(session, within, sought)
+    match(session, within, sought)
 
 
 def find_first(session: Session, pattern: Pattern, within: str, most: int) -> int:
@@ -57,11 +57,11 @@ def find_first(session: Session, pattern: Pattern, within: str, most: int) -> in
         while size < rarest["weight"] / 4:
             anchor = pa.table({"word": pa.array(rarest["ids"], pa.int32())})
             session.run("query/first_documents", within=within, anchor=anchor, size=size)
-            _match(session, "temp.first_documents")
+            match(session, "temp.first_documents")
             if count(session) >= min(most, total):
                 return total
             size *= 8
-    _match(session, within, [pattern])
+    match(session, within, [pattern])
     return count(session)
 
 
@@ -72,7 +72,7 @@ def find_ids(session: Session, phrases: Ids, within: str = EVERYWHERE) -> None:
         lists = pa.array(phrases, pa.list_(pa.int32()))
     numbers = pa.array(range(len(lists)), pa.int64())
     session.run("query/load_ids", wanted=pa.table({"pattern": numbers, "ids": lists}))
-    _match(session, within)
+    match(session, within)
 
 
 def count(session: Session) -> int:
@@ -82,13 +82,24 @@ def count(session: Session) -> int:
 
 def frequencies(session: Session, sought: Sequence[Pattern], within: str = EVERYWHERE) -> None:
     """Fill `temp.frequencies(pattern, doc, freq)`."""
+    _load_bounded(session, sought, within)
     if _is_branched(sought):
-        find(session, sought, within)
-        rows = "select pattern, doc, count(*) as freq from temp.hits group by all"
+        match(session, within, sought)
+        tally(session)
     else:
-        _load_bounded(session, sought, within)
-        rows = "from _collodb.frequencies('temp.slots', 'temp.tests', $within)"
-    session.execute(f"create or replace temp table frequencies as {rows}", within=within)
+        session.execute(
+            "create or replace temp table frequencies as "
+            "from _collodb.frequencies('temp.slots', 'temp.tests', $within)",
+            within=within,
+        )
+
+
+def tally(session: Session) -> None:
+    """Fill `temp.frequencies` from `temp.hits`."""
+    session.execute(
+        "create or replace temp table frequencies as "
+        "select pattern, doc, count(*) as freq from temp.hits group by all"
+    )
 
 
 def wordings(session: Session, phrases: Ids) -> list[str | None]:
@@ -193,7 +204,8 @@ def _counted(session: Session, slots: list[dict[str, Any]], within: str) -> int:
     return int(rows[0][0].as_py() or 0)
 
 
-def _match(session: Session, within: str, sought: Sequence[Pattern] = ()) -> None:
+def match(session: Session, within: str, sought: Sequence[Pattern] = ()) -> None:
+    """Fill `temp.hits` with the hits of what was last loaded, as `sought` if it was typed."""
     session.execute(
         "create or replace temp table hits as "
         "from _collodb.hits('temp.slots', 'temp.tests', $within)",

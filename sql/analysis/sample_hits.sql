@@ -1,7 +1,9 @@
--- Keep a random sample of the hits. It depends on the seed and on the documents' ids alone.
+-- Keep the hits that were drawn.
 create or replace temp table hits as
-select hits.*
-from temp.hits
-join _collodb.documents using (doc)
-order by md5(concat_ws(' ', $seed, sentence, position, doc_id)), hits
-limit $size;
+select * exclude (nth)
+from (
+    select *, row_number() over (partition by doc order by sentence, position, hits) as nth
+    from temp.hits
+    where doc in (select doc from temp.drawn)
+)
+semi join temp.drawn using (doc, nth);

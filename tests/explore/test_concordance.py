@@ -105,6 +105,10 @@ def test_near_sample_and_show(built, rows):
     one, again, other = (built.kwic("market", sample=25, seed=s).to_pylist() for s in (1, 1, 2))
     assert one == again != other
     assert one == [row for row in everything if row in one] and len(one) == 25
+    assert built.kwic("market", sample=10**6).to_pylist() == everything
+    some = built.kwic("market", near="red", sample=5, show="year").to_pylist()
+    assert some == [row for row in found if row in some] and len(some) == 5
+    assert not built.kwic("axolotl", sample=5)
 
 
 def test_examples_and_context_past_the_sentence(index):
