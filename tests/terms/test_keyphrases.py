@@ -58,6 +58,14 @@ def test_new_text_has_unseen_words_and_markup_and_is_not_added(heating, cli):
     assert "no document 'nope'" in cli("keyphrases", heating.path, "nope", code=1).stderr
 
 
+def test_whole_phrases_go_before_their_parts(heating):
+    text = "The quantum zorglub engine is in the rotor, and the x y of the quantum zorglub engine."
+    found = terms_of(heating.keyphrases(text=text, limit=0))
+    assert found[:2] == ["quantum zorglub engine", "rotor"]
+    assert "zorglub" in found
+    assert "x y" not in found
+
+
 def test_a_plural_joins_only_its_own_singular(heating):
     text = "The planes, a plan, the plane. The news, and the new."
     found = {row["term"]: row["variants"] for row in heating.keyphrases(text=text).to_pylist()}

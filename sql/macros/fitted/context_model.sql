@@ -4,8 +4,8 @@ select
     *,
     exp(
         0.000::double
-        + 0.406 * left_freedom
-        + 0.501 * right_freedom
-        + 0.628 * link_freedom
+        + 0.408 * left_freedom
+        + 0.504 * right_freedom
+        + 0.630 * link_freedom
     ) as wholeness
 from query_table(signals);

@@ -4,7 +4,7 @@ select
     *,
     exp(
         0.000::double
-        + 2.268 * closeness
-        - 0.436 * prior
+        + 2.264 * closeness
+        - 0.435 * prior
     ) as boost
 from query_table(signals);
