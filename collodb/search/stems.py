@@ -31,7 +31,9 @@ class Stems:
 
     def _parts(self, word: str) -> tuple[str, ...]:
         """Those of "l'arrêt" are "arrêt", and "heat-flows" has two."""
-        if word in self._acronyms or word in self.stopwords:
+        if word in self._acronyms:
+            return (word.removesuffix("'s"),)
+        if word in self.stopwords:
             return (word,)
         if _PLAIN.fullmatch(word):
             return tuple(word.split("-"))

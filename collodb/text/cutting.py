@@ -132,10 +132,14 @@ def cut(chunks: pa.StringArray) -> Pieces:
     kinds = is_word.astype(np.uint8)
     gaps = np.flatnonzero(~is_word)
     kinds[gaps] = arrays.each(_gap_kind, arrays.slices(shape, edges, pa.binary()).take(gaps))
+    # The point of "U.S." is inside the word, so the space after it stands in for a full stop.
+    spaces = gaps[(kinds[gaps] == SPACE) & is_word[gaps - 1]]
+    kinds[spaces[shape.take(edges[spaces] - 1) == ord(".")]] = POINT
     # In "RT @name: ...", the sentence that is passed on begins after the colon.
     colons = gaps[shape.take(edges[gaps]) == ord(":")]
     is_spaced = (shape.take(edges[colons] + 1) <= ord(" ")) & is_word[colons - 1]
-    kinds[colons[is_spaced & (shape.take(edges[colons - 1]) == ord("@"))]] = END
+    colons = colons[is_spaced]
+    kinds[colons[shape.take(edges[colons - 1]) == ord("@")]] = END
     kinds[is_word & (np.diff(edges) > MAX_WORD)] = BREAK
 
     kept = np.flatnonzero(kinds)

@@ -58,7 +58,7 @@ def encode(texts: Texts, tokenizer: Tokenizer, spans: bool = False) -> Encoded:
         if "tr" in tokenizer.pinned:
             folding.dot_turkish(forms, tokens, language_of == tokenizer.pinned.index("tr"))
         at = folding.acronyms(tokens, lower, detected)
-        forms.put(at, written.strings.take(written.places[at]))
+        forms.put(at, folding.folded(written.strings.take(written.places[at]), keep_case=True))
 
     analyses = None if texts.analyses is None else texts.placed(texts.analyses)
     if tokenizer.annotate:
@@ -181,9 +181,11 @@ def readings(phrases: Sequence[str], tokenizer: Tokenizer) -> list[list[list[str
 def _readings(word: str, tokenizer: Tokenizer) -> list[str]:
     codes = tokenizer.pinned or ("en",)
     keys = [tokenizer.reduced(fold(word, tokenizer.keep_case, c == "tr"), c) for c in codes]
-    if not tokenizer.keep_case and word.upper() in languages.in_any("acronyms"):
+    word = fold(word, keep_case=True)
+    acronym = word.upper().replace("'S", "'s")
+    if not tokenizer.keep_case and acronym in languages.in_any("acronyms"):
         is_own = any(word in languages.language(code).acronyms for code in ("en", *codes))
-        keys.insert(0 if is_own else len(keys), word.upper())
+        keys.insert(0 if is_own else len(keys), acronym)
     return list(dict.fromkeys(keys))
 
 

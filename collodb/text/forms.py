@@ -15,6 +15,10 @@ from collodb.text.tokens import Tokens
 _WRAP = re.compile(r"([-‐‑]?)[ \t]*\r?\n[ \t]*")
 _SHOUTED_BEFORE, _SHOUTED_AFTER = 4, 5
 """Letters in a word in capitals that show its neighbour to be no acronym: JOIN US, but US NATO."""
+_LONG_ACRONYMS = pa.array(
+    "ASEAN COVID NAFTA NASDAQ UNAIDS UNESCO UNHCR UNICEF USAID".split()  # noqa: SIM905
+)
+"""Long words that are in capitals without being shouted."""
 
 
 def folded(words: pa.StringArray, keep_case: bool) -> pa.StringArray:
@@ -84,7 +88,7 @@ def acronyms(tokens: Tokens, lower: pa.StringArray, language: pa.StringArray) ->
         return at
     english = languages.language("en").acronyms
     pairs = zip(
-        written.strings.take(written.places[at]).to_pylist(),
+        folded(written.strings.take(written.places[at]), keep_case=True).to_pylist(),
         language.take(tokens.texts_of(at)).to_pylist(),
         strict=True,
     )
@@ -106,6 +110,7 @@ def acronyms(tokens: Tokens, lower: pa.StringArray, language: pa.StringArray) ->
             in_run &= is_upper[places]
             word = written.strings.take(places)
             is_long = is_alpha[places] & (pc.utf8_length(word).to_numpy() >= letters)
+            is_long &= ~arrays.flags(pc.is_in(word, _LONG_ACRONYMS))
             shouted |= in_run & (is_long | arrays.flags(pc.is_in(word, listed)))
     before = lower.take(written.places[at - 1])
     follows_the = arrays.flags(pc.equal(before, "the")) & ~is_upper[written.places[at - 1]]
@@ -119,4 +124,5 @@ def _lists() -> tuple[pa.StringArray, pa.StringArray]:
     shouted = {word.upper() for word in languages.in_any("common") if len(word) > 1} - possible
     english = languages.language("en")
     shouted |= {word.upper() for word in english.function_words if len(word) > 1} - english.acronyms
-    return pa.array(list(possible)), pa.array(list(shouted))
+    curly = {word.replace("'", "’") for word in possible}
+    return pa.array(list(possible | curly)), pa.array(list(shouted))

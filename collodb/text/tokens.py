@@ -92,7 +92,9 @@ def _abbreviates(
         return arrays.flags(pc.is_in(words, listed))
 
     single = arrays.flags(pc.equal(pc.utf8_length(spellings), 1))
-    possible = single | among(pa.concat_arrays([titles, weak_titles, others, numbered]), spellings)
+    dotted = arrays.flags(pc.ends_with(spellings, "."))
+    listed = among(pa.concat_arrays([titles, weak_titles, others, numbered]), spellings)
+    possible = single | dotted | listed
     doubtful = np.flatnonzero(possible.take(before))
     found = np.zeros(len(before), bool)
     if len(doubtful):
@@ -102,6 +104,7 @@ def _abbreviates(
             pc.and_(is_letter(word), pc.not_equal(word, "I"))
         )
         is_initial &= ~among(labelled, pc.utf8_lower(spellings.take(earlier[doubtful])))
+        is_initial |= dotted[before[doubtful]]
         first = pc.utf8_slice_codeunits(following, 0, 1)
         is_number = arrays.flags(pc.utf8_is_digit(first))
         goes_on = is_number | arrays.flags(pc.utf8_is_lower(first))

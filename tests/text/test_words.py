@@ -60,6 +60,9 @@ SYMBOLS = {
     "اللُّغَةُ اللغـــة آمن שָׁלוֹם हिंदी": "اللغة اللغة آمن שלום हिंदी",
 }
 POINTS = {
+    "In the U.S. The U.S. Army left at 5 p.m. It did": (
+        "in the u.s. ¶ the u.s. army left at 5 p.m. ¶ it did"
+    ),
     "Dr. Reed of St. Louis has E. coli": "dr reed of st louis has e coli",
     "MR. J. R. Doe, M. Le Pen, st. louis": "mr j r doe | m le pen | st louis",
     "Mr.\u00a0Smith and Mrs.\nJones": "mr smith and mrs jones",
@@ -83,6 +86,9 @@ ACRONYMS = {
     "The EU and the UN are at MIT": "the eu and the un are at mit",
     "Sie forscht am MIT und ist nicht hier": "sie forscht am MIT und ist nicht hier",
     "Read the WHO COVID report": "read the WHO covid report",
+    "New WHO COVID rules, but WHO CARES": "new WHO covid rules | but who cares",
+    "Who's read WHO's and the US’s plans": "who's read WHO's and the US's plans",
+    "WHO's THERE": "who's there",
     "US経済": "US 経済",
 }
 WRAPS = {
@@ -97,6 +103,7 @@ WRAPS = {
     "図書\n\n館 図書 館": "図書 ¶ 館 図書 館",
     "> the board\n> meeting\n>\n> next\n>> deep\n>> down": ("the board meeting ¶ next ¶ deep down"),
     "my reply\n> your mail\nand x\n > y": "my reply ¶ your mail ¶ and x | y",
+    ": at home": "at home",
     "RT @news: Big storm, at: home": "rt @news ¶ big storm | at | home",
 }
 

@@ -18,7 +18,7 @@ Words = frozenset[str]
 class Language:
     function_words: Words
     acronyms: Words
-    """The function words, in capitals, that are taken for acronyms when so written."""
+    """The function words, in capitals, that are taken for acronyms when so written: WHO, WHO's."""
     markers: dict[str, tuple[str, ...]]
     """Words that hint at the grammar around them. A determiner opens a noun phrase, a genitive
     or a link joins two, a verbal leads to a verb, and a numeral counts."""
@@ -75,9 +75,10 @@ def language(code: str) -> Language:
     lists = {name: Words(parse_words(words)) for name, words in facts.items()}
     whole = lists.pop("function_words")
     short = (word for word in whole - lists.get("stressed", Words()) if 2 <= len(word) <= 3)
+    capitals = [word.upper() for word in short if word.isalpha() and word.islower()]
     return Language(
         function_words=whole | lists.get("elisions", Words()),
-        acronyms=Words(word.upper() for word in short if word.isalpha() and word.islower()),
+        acronyms=Words(word + ending for word in capitals for ending in ("", "'s")),
         markers=markers,
         plurals=tuple(sorted(rules, key=lambda rule: -len(rule[0]))),
         **lists,
