@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow as pa
 from collodb.errors import UsageError
 from collodb.ingestion.arrivals import Arrival, arrive
 from collodb.ingestion.feed import Mark, Visit
-from collodb.ingestion.identity import is_file
+from collodb.ingestion.identity import INHERITED, is_file
 from collodb.ingestion.job import Ingest
 from collodb.sources.batch import ReadOptions, SourceFile, Split
 from collodb.sources.coverage import Discovery
@@ -41,6 +41,8 @@ class Files:
     """Trust no stamp and no bookmark."""
     look_behind: bool = False
     """Read all of each file that follows one with news, as its old rows may outrank those."""
+    _inherited: set[str] = field(default_factory=set)
+    """The files of rows that have not been read since the index was upgraded."""
 
     def run(self, paths: Paths, read: Reader = read_here, uploaded: bool = False) -> Discovery:
         ingest, session, feed = self.ingest, self.ingest.session, self.ingest.feed
@@ -70,6 +72,10 @@ class Files:
 
         former = text_fields(mark.state for mark in feed.marks.values() if is_file(mark.source))
         options = replace(self._with_first_fields(files), former_text_fields=former)
+        if unread := [file for file in files if file.source in self._inherited]:
+            from collodb.ingestion.misread import misread
+
+            feed.sync.misread = misread(session, unread, options, ingest.rules.id_prefix)
         total = sum(file.size - (file.start.offset if file.start else 0) for file in files)
         splits = plan(files, options)
         ingest.run(read(splits, ingest.settings.keep_markup), total)
@@ -158,8 +164,12 @@ class Files:
             table = pa.table({"source": names, "new_stamp": pa.array(stamps, pa.string())})
             with ingest.session.reading():
                 held = ingest.session.rows(
-                    "ingestion/held_files", files=table, id_prefix=ingest.rules.id_prefix
+                    "ingestion/held_files",
+                    files=table,
+                    id_prefix=ingest.rules.id_prefix,
+                    inherited=INHERITED,
                 )
+        self._inherited = {row["source"] for row in held if row["is_inherited"]} - feed.marks.keys()
         untouched = set()
         for row in held:
             if row["is_untouched"] and not row["has_parts"] and not self.reread:

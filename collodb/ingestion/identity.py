@@ -17,6 +17,9 @@ STREAMS = ("python", "stdin")
 PARSE = "parse:"
 """Begins the stamp of ready-made tokens with heads. Format 1's digests leave those out."""
 
+INHERITED = "format 1"
+"""The stamp of a row that is still as format 1 read it from a file."""
+
 
 def is_file(source: str) -> bool:
     """As against a stream, a database or an upload."""
@@ -171,7 +174,9 @@ def _holder(source: str) -> str:
 def _patched(version: Version, row: Row) -> Version:
     fields = _merged(msgspec.json.decode(version.metadata), msgspec.json.decode(row.metadata))
     metadata = msgspec.json.encode(fields, order="sorted")
-    return replace(version, **_fields(version.text_digest, metadata))
+    fields = _fields(version.text_digest, metadata)
+    is_corrected = version.stamp == INHERITED and fields["digest"] != version.digest
+    return replace(version, **fields, stamp=None if is_corrected else version.stamp)
 
 
 def _fields(text_digest: bytes, metadata: bytes) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from collodb.errors import ConflictError
 from collodb.ingestion.arrivals import Header
 from collodb.ingestion.feed import Feed, Misguessed
 from collodb.ingestion.identity import (
+    INHERITED,
     Conflict,
     Kind,
     Row,
@@ -92,6 +93,11 @@ class Intake:
                 plan.step.removed += len(gone)
                 plan.leaving += gone
                 plan.drops_sources = True
+            if feed.sync.misread:
+                left = list(feed.sync.misread.difference(plan.leaving))
+                gone = session.table("ingestion/superseded", docs=left, stamp=INHERITED)[0]
+                plan.step.removed += len(gone)
+                plan.leaving += gone.to_pylist()
             plan.marks = feed.new_marks(self.rules.id_prefix)
             if plan.marks and self._left_out:
                 plan.left_out = pa.concat_tables(self._left_out)
@@ -149,7 +155,7 @@ class Intake:
 
     def _judge(self, incoming: pa.Table, plan: Plan, has_text_field: bool) -> None:
         """Most rows bring a new id, or repeat a document. The others go through the rules."""
-        known = self.session.table("ingestion/recall", incoming=incoming)
+        known = self.session.table("ingestion/recall", incoming=incoming, inherited=INHERITED)
         is_new = np.ones(len(incoming), bool)
         is_new[known["place"].to_numpy()] = False
         plain = incoming.append_column("is_new", [is_new]).select(_ENTERING.names).filter(is_new)
@@ -172,8 +178,12 @@ class Intake:
         entering, conflicts, step = [], [], plan.step
         for doc_id, rows in histories.items():
             doc, before = stored.get(doc_id, (0, None))
+            rules = self.rules
+            if before and doc in self.feed.sync.misread and rows[0].sources[0] == before.sources[0]:
+                self.feed.sync.misread.remove(doc)
+                rules = replace(rules, replace=rules.replace or before.stamp == INHERITED)
             try:
-                after = settle(doc_id, before, rows, self.rules)
+                after = settle(doc_id, before, rows, rules)
             except Conflict as conflict:
                 conflicts.append(conflict)
                 continue

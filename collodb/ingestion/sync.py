@@ -26,6 +26,8 @@ class Sync:
     """The sources with rows that could not be read."""
     shapes: set[tuple[str, bool]] = field(default_factory=set)
     """Each file that has given documents before, and whether as a whole."""
+    misread: set[int] = field(default_factory=set)
+    """The `doc`s of format 1 that give way to today's reading of their files."""
     has_reverted: bool = False
     """Whether a document has lost the source of its version, and may need that of another."""
     _reshaped: set[str] = field(default_factory=set)
@@ -80,7 +82,8 @@ class Sync:
     def _require_minority(self, session: Session) -> None:
         pairs = [(place, source) for place, sources in self.places.items() for source in sources]
         named = pa.table(list(zip(*pairs, strict=True)), names=["place", "source"])
-        for row in session.rows("ingestion/sync_shares", named=named, since=self._since):
+        given = {"named": named, "since": self._since, "misread": list(self.misread)}
+        for row in session.rows("ingestion/sync_shares", **given):
             raise ConflictError(
                 f"--sync would remove {row['leaving']:,} of the {row['held']:,} documents from "
                 f"{row['place']}. If that is right, add --yes."

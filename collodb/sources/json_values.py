@@ -120,7 +120,7 @@ def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
     # With prose beside it, the list may as well hold a document's authors or references.
     if inner <= outer or (name not in named and "abstract" in beside):
         return [value]
-    if name.lower() in _ENVELOPES:
+    if name.lower() in _ENVELOPES or inner_names(rows) & set(options.remembered_text_fields):
         return rows
     fields = [key for key, item in (*beside.items(), *rows[0].items()) if most_words(item)]
     raise Unreadable(

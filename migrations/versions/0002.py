@@ -40,6 +40,12 @@ where database_name = current_database() and schema_name = 'main'
     and lower(function_name) in ('lookup', 'sketch')
 """
 
+# The first ingest of their file looks at whether these rows were cut rightly.
+INHERIT = """
+update temp.old_documents set stamp = 'format 1'
+where sources[1] not in ('python', 'stdin') and not ends_with(doc_id, sources[1])
+"""
+
 
 def upgrade() -> None:
     run = op.get_bind().exec_driver_sql
@@ -48,6 +54,7 @@ def upgrade() -> None:
     run("drop table _collodb.spellings")
     for table in KEPT:
         run(f"create temp table old_{table} as from _collodb.{table}")
+    run(INHERIT)
     for path in sorted(Path(__file__).with_suffix("").glob("*.sql")):
         run(path.read_text("utf-8"))
     for table, added in KEPT.items():

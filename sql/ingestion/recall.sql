@@ -18,7 +18,7 @@ with known as (
         is_held and kind < 2 and (is_stale or (
             is_plain
             and incoming.digest is not distinct from held.digest
-            and incoming.stamp is not distinct from held.stamp
+            and incoming.stamp is not distinct from nullif(held.stamp, $inherited)
         )) as is_idle
     from incoming
     left join (from _collodb.documents semi join incoming using (doc_id)) as held using (doc_id)

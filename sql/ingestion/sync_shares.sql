@@ -3,6 +3,7 @@ select place, count(distinct doc) as held, count(distinct doc) filter (is_gone) 
 from (select doc, unnest(sources) as source from _collodb.documents where commit < $since)
 join named using (source)
 left join temp.dropped using (doc)
+where doc not in (select unnest($misread::bigint[]))
 group by place
 having leaving * 2 > held
 order by place
