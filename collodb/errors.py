@@ -1,6 +1,7 @@
 """The errors that collodb expects. Each message gives the cause and the remedy."""
 
 import importlib
+from collections.abc import Sequence
 from types import ModuleType
 
 
@@ -34,6 +35,21 @@ class QueryError(CollodbError):
 
 class LimitError(QueryError):
     """Work that passed a server's limit on time, rows or memory, or was cancelled."""
+
+
+class NotFoundError(QueryError):
+    """An id that no document in the index has."""
+
+
+def no_document(ids: Sequence[str], remedy: str = "") -> NotFoundError:
+    return NotFoundError(
+        f"The index has no document {listing(ids)}. {remedy + ' ' if remedy else ''}"
+        "`collodb documents` lists the ids."
+    )
+
+
+def listing(ids: Sequence[str]) -> str:
+    return ", ".join(map(repr, ids[:5])) + (", ..." if len(ids) > 5 else "")
 
 
 def require(module: str, extra: str) -> ModuleType:

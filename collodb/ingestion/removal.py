@@ -9,9 +9,8 @@ import pyarrow as pa
 
 from collodb.derived import commit, kinds
 from collodb.derived.workers import Workers
-from collodb.errors import CollodbError, UsageError
+from collodb.errors import CollodbError, UsageError, listing, no_document
 from collodb.ingestion.aside import is_large
-from collodb.ingestion.stored import LIST_IDS, listing
 from collodb.ingestion.summary import Summary, reporting
 from collodb.query import conditions
 from collodb.storage.session import Session
@@ -72,10 +71,7 @@ def _choose_ids(session: Session, ids: pa.Table, missing_ok: bool) -> int:
     """Fill `leaving`, and say how many are not there: a removal can be run again."""
     absent = session.rows("ingestion/choose_ids", ids=ids)
     if not missing_ok and (unknown := [row["doc_id"] for row in absent if not row["was_removed"]]):
-        raise CollodbError(
-            f"The index has no document {listing(unknown)}. To go on without it, give "
-            f"--missing-ok. {LIST_IDS}"
-        )
+        raise no_document(unknown, "To go on without it, give --missing-ok.")
     return len(absent)
 
 

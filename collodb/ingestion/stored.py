@@ -4,28 +4,17 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from collodb.errors import CollodbError, UsageError
-from collodb.query import conditions
+from collodb.errors import UsageError, no_document
 from collodb.storage.session import Session
-
-LIST_IDS = "`collodb documents` lists the ids."
-
-
-def documents(session: Session, where: str | None, limit: int | None) -> pa.Table:
-    """With their number before the limit as `hits` in the schema's metadata."""
-    conditions.choose(session, "true" if where is None else where, "chosen")
-    rows = session.table("query/documents", limit=limit)
-    hits = rows["hits"][0].as_py() if rows else 0
-    return rows.drop_columns("hits").replace_schema_metadata({"hits": str(hits)})
 
 
 def show(session: Session, ids: Sequence[str]) -> pa.Table:
     if not ids:
-        raise UsageError(f"Give the id of a document. {LIST_IDS}")
+        raise UsageError("Give the id of a document. `collodb documents` lists them.")
     rows = session.table("ingestion/show", ids=list(ids))
     places = {doc_id: place for place, doc_id in enumerate(rows["doc_id"].to_pylist())}
     if unknown := [doc_id for doc_id in ids if doc_id not in places]:
-        raise CollodbError(f"The index has no document {listing(unknown)}. {LIST_IDS}")
+        raise no_document(unknown)
     return rows.take([places[doc_id] for doc_id in ids])
 
 
@@ -36,7 +25,3 @@ def gather_texts(session: Session) -> str:
     for bounds in session.rows("ingestion/text_ranges"):
         session.run("ingestion/gather_texts", **bounds)
     return "temp.gathered_texts"
-
-
-def listing(ids: Sequence[str]) -> str:
-    return ", ".join(map(repr, ids[:5])) + (", ..." if len(ids) > 5 else "")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from collodb.errors import UsageError
+from collodb.errors import no_document
 from collodb.query import conditions, matcher, scope
 from collodb.search import bm25, feedback, quotes
 from collodb.search.corpus import Corpus
@@ -63,7 +63,7 @@ class Search:
             "select doc, language from _collodb.documents where doc_id = $id", id=doc_id
         ).to_pylist()
         if not found:
-            raise UsageError(f"There is no document {doc_id!r}. The view `documents` has the ids.")
+            raise no_document([doc_id])
         words = feedback.read(session, np.array([found[0]["doc"]]))
         with self._corpus(session) as corpus:
             query = feedback.like(corpus, found[0]["doc"], found[0]["language"], words)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from collodb.errors import QueryError
+from collodb.errors import no_document
 from collodb.storage.session import Session
 from collodb.terms import corpus, passages, spelling
 
@@ -43,10 +43,7 @@ def of_documents(
     )
     found = session.execute("from term_documents")
     if ids and (missing := sorted(set(ids) - set(found["doc_id"].to_pylist()))):
-        raise QueryError(
-            f"There is no document {missing[0]!r}. The `documents` view lists the ids; "
-            "for new text, use --text."
-        )
+        raise no_document(missing, "For new text, use --text.")
     known = corpus.load(session)
     batches = passages.stored(session, known, "term_documents")
     rows = _best(session, known, batches, min_freq, limit, encoder)

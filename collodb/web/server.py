@@ -40,6 +40,7 @@ _HEADERS = [
 _READING_MB = 16
 """The largest body of a request that carries no token."""
 _STATUSES = {
+    errors.NotFoundError: 404,
     errors.LimitError: 422,
     errors.SourceError: 422,
     errors.ConflictError: 409,

@@ -165,7 +165,7 @@ def test_expansion_discounts_small_talk(index):
 def test_like_finds_the_others_on_its_subject(topics, cli):
     assert ids(topics.search(like="a")) == ["b", "c"]
     assert ids(topics.search(like="a", where="doc_id > 'b'")) == ["c"]
-    assert "no document 'z'" in cli("search", topics.path, "--like", "z", code=2).stderr
+    assert "no document 'z'" in cli("search", topics.path, "--like", "z", code=1).stderr
 
 
 @pytest.mark.parametrize("normalize", ["stem", "lemma"])

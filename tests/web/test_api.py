@@ -116,6 +116,8 @@ def test_batches_and_lists(client, corpus):
         ("/api/top?format=pdf", 400, "csv"),
         ("/api/top?where=colour", 400, "country"),
         ("/api/kwic", 400, "phrase"),
+        ("/api/show?ids=nope", 404, "no document 'nope'"),
+        ("/api/search?like=nope", 404, "no document 'nope'"),
         ("/api/nothing", 404, "keyphrases"),
         ("/api/ingest?paths=.", 404, "There is no"),
     ],
