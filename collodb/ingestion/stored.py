@@ -5,7 +5,16 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from collodb.errors import UsageError, no_document
+from collodb.query import conditions
 from collodb.storage.session import Session
+
+
+def documents(session: Session, where: str | None, limit: int | None) -> pa.Table:
+    """With their number before the limit as `hits` in the schema's metadata."""
+    conditions.choose(session, "true" if where is None else where, "chosen")
+    rows = session.table("query/documents", limit=limit)
+    hits = rows["hits"][0].as_py() if rows else 0
+    return rows.drop_columns("hits").replace_schema_metadata({"hits": str(hits)})
 
 
 def show(session: Session, ids: Sequence[str]) -> pa.Table:
