@@ -22,6 +22,8 @@ Paths = Sequence[str | os.PathLike[str]]
 Reader = Callable[[Iterable[Split], bool], Iterator[Arrival]]
 
 _ROTATED = re.compile(r"(.+\.[a-z]+)\.(\d+)(?:\.(?:gz|bz2|xz|zst))?", re.IGNORECASE)
+_APPENDABLE = ("jsonl", "csv", "lines")
+"""Formats in which later lines leave earlier rows alone. In TSV, one may close a stray quote."""
 _FORMER_NAMES = 8
 """How many rewritten files a new one is compared with, to see whether it is one of them renamed."""
 
@@ -112,7 +114,8 @@ class Files:
                 if mark:
                     feed.visits[source] = Visit()  # which drops the bookmark
             elif not (mark and rest.start):
-                feed.visits[source] = Visit(self._former_self(file, rewritten))
+                former = self._grown(file, mark) or self._former_self(file, rewritten)
+                feed.visits[source] = Visit(former)
             elif (look_behind and chosen) or self._must_go_back(
                 mark, rest.start.offset < file.size
             ):
@@ -136,6 +139,18 @@ class Files:
         from collodb.sources.bookmarks import resume
 
         return resume(file, mark.state, self.options)
+
+    def _grown(self, file: SourceFile, mark: Mark | None) -> Mark | None:
+        """The rows that are old in a file that has only grown, but must be read from its top."""
+        from collodb.sources.bookmarks import has_grown
+
+        if self.reread or not mark or mark.id_prefix != self.ingest.rules.id_prefix:
+            return None
+        if file.format not in _APPENDABLE or not has_grown(file, mark.state, self.options):
+            return None
+        # The last row may have gone on. In JSON, that would make it a bad row.
+        is_whole = file.format == "jsonl" and not self.options.skip_bad
+        return mark if is_whole else mark._replace(rows_read=mark.rows_read - 1)
 
     def _former_self(self, file: SourceFile, rewritten: list[Mark]) -> Mark | None:
         """The bookmark that a rotated file had under its old name."""

@@ -60,12 +60,7 @@ def resume(file: SourceFile, state: str, options: ReadOptions) -> SourceFile:
     """The file with `start` set, unless it has changed in any way but by growing."""
     held = _decode(state)
     fits = file.size == held.size or (held.can_grow and file.size > held.size)
-    is_read_alike = (
-        held.reading == _reading(file, options)
-        and options.text_fields in ((), held.text_fields)
-        and options.id_field in (None, held.id_field)
-    )
-    if not (fits and is_read_alike) or file.is_stream:
+    if not (fits and _is_read_alike(file, held, options)) or file.is_stream:
         return file
     offset = held.position.offset
     try:
@@ -84,6 +79,26 @@ def resume(file: SourceFile, state: str, options: ReadOptions) -> SourceFile:
     if 0 < offset < file.size and b"\n" not in joint and b"\r" not in joint:
         return file
     return file._replace(start=held.position)
+
+
+def has_grown(file: SourceFile, state: str, options: ReadOptions) -> bool:
+    """Whether a file that cannot be resumed, such as a compressed one, still begins as it did."""
+    held = _decode(state)
+    if file.member or file.size <= held.size or not _is_read_alike(file, held, options):
+        return False
+    try:
+        with Path(file.path).open("rb") as stream:
+            return digest(stream, held.size) == held.digest
+    except OSError:
+        return False
+
+
+def _is_read_alike(file: SourceFile, held: State, options: ReadOptions) -> bool:
+    return (
+        held.reading == _reading(file, options)
+        and options.text_fields in ((), held.text_fields)
+        and options.id_field in (None, held.id_field)
+    )
 
 
 def member_state(file: SourceFile, archive: IO[bytes]) -> State:

@@ -145,7 +145,9 @@ class LineRange:
             raise SourceError(f"{self.file.source} changed while it was read. Ingest it again.")
         stream.seek(start.offset)
         blocks = read_blocks(Meter(stream, self.end - start.offset), self.options, start.line)
-        table = Table(DELIMITERS.get(kind, ""), self.options, start.header)
+        is_cut = self.state and self.end < self.state.size  # perhaps inside a quoted cell
+        options = replace(self.options, growing=True) if is_cut else self.options
+        table = Table(DELIMITERS.get(kind, ""), options, start.header)
         rows = (
             table.rows(blocks) if kind in DELIMITERS else LINE_READERS[kind](blocks, self.options)
         )
@@ -158,7 +160,7 @@ class LineRange:
             batches = batch_rows(rows, fields, reading)
         for batch, is_last in _to_the_last(batches):
             if is_last and self.state:
-                batch.waits = table.is_unfinished or self.end < self.state.size
+                batch.waits = table.is_unfinished or bool(is_cut)
                 position = self.state.position._replace(fields=fields, header=table.header)
                 if not (start.offset or batch.texts or fields):  # A header may be only a title.
                     position = Position()

@@ -281,3 +281,30 @@ def test_an_empty_folder_is_an_empty_feed(index, tmp_path):
     assert done(index.ingest(tmp_path / "spool")) == (0, 0, 0, 0)
     with pytest.raises(SourceError, match="holds no documents"):
         index.ingest(tmp_path / "spool", sync=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "more"),
+    [
+        ("a.jsonl.gz", '{"id": "a", "text": "red wine"}\n', '{"id": "b", "text": "green tea"}\n'),
+        ("a.csv.gz", "id,text\na,red wine\nb,gre", "en tea\n"),
+        ("a.csv", "id,text\na,red wine\nb,gre", "en tea\n"),
+    ],
+)
+def test_a_grown_file_read_from_its_top_undoes_no_correction(index, tmp_path, name, first, more):
+    path, pack = tmp_path / name, gzip.compress if name.endswith(".gz") else bytes
+    path.write_bytes(pack(first.encode()))
+    index.ingest(path, replace=True)
+    index.add([row("a", "white wine")], replace=True)
+    path.write_bytes(path.read_bytes() + pack(more.encode()))
+    index.ingest(path, replace=True)
+    assert texts(index) == {"a": "white wine", "b": "green tea"}
+
+
+def test_a_half_written_quoted_cell_waits(index, tmp_path):
+    path, content = tmp_path / "a.csv", 'id,text\na,red wine\nb,rose wine\nc,"green\ntea"\n'
+    for size, ids in ((19, "a"), (-3, "ab"), (None, "abc")):
+        path.write_text(content[:size])
+        index.ingest(path)
+        assert sorted(texts(index)) == list(ids)
+    assert texts(index)["c"] == "green\ntea"
