@@ -89,8 +89,9 @@ def frequencies(session: Session, sought: Sequence[Pattern], within: str = EVERY
     else:
         session.execute(
             "create or replace temp table frequencies as "
-            "from _collodb.frequencies('temp.slots', 'temp.tests', $within)",
+            "from _collodb.frequencies('temp.slots', 'temp.tests', $within, $is_plain)",
             within=within,
+            is_plain=session.row("query/is_plain")["is_plain"],
         )
 
 
@@ -208,8 +209,9 @@ def match(session: Session, within: str, sought: Sequence[Pattern] = ()) -> None
     """Fill `temp.hits` with the hits of what was last loaded, as `sought` if it was typed."""
     session.execute(
         "create or replace temp table hits as "
-        "from _collodb.hits('temp.slots', 'temp.tests', $within)",
+        "from _collodb.hits('temp.slots', 'temp.tests', $within, $is_plain)",
         within=within,
+        is_plain=session.row("query/is_plain")["is_plain"],
     )
     if _is_branched(sought):
         session.run("query/one_hit_each", count=len(sought))

@@ -44,7 +44,7 @@ sought as materialized (
 ),
 
 piece_counts as (
-    from _collodb.frequencies(sought, sought, '_collodb.documents')
+    from _collodb.frequencies(sought, sought, '_collodb.documents', false)
 ),
 
 tables as (

@@ -8,4 +8,4 @@ one_pattern as materialized (
     from _collodb.pattern(one_phrase)
 )
 
-from _collodb.hits(one_pattern, one_pattern, '_collodb.documents');
+from _collodb.hits(one_pattern, one_pattern, '_collodb.documents', false);

@@ -1,5 +1,5 @@
 -- One row a pattern and a document that has it. The postings alone answer for a plain word.
-create or replace macro _collodb.frequencies(slots, tests, docs) as table
+create or replace macro _collodb.frequencies(slots, tests, docs, is_plain) as table
 with lone_words as materialized (
     select pattern, word
     from (select distinct pattern, test from query_table(slots) where size = 1)
@@ -12,7 +12,7 @@ other_slots as (
 )
 
 select pattern, doc, count(*) as freq
-from _collodb.hits(other_slots, tests, docs)
+from _collodb.hits(other_slots, tests, docs, is_plain)
 group by pattern, doc
 union all
 select pattern, doc, sum(freq)::bigint

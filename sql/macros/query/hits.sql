@@ -6,7 +6,8 @@
 --   tests(test, word, form, lemma, tag): the tokens that pass, as ids. Null takes any form,
 --     lemma or tag, and no token may fit two rows of a test.
 --   docs(doc): where to look.
-create or replace macro _collodb.hits(slots, tests, docs) as table
+-- `is_plain` promises that only words are tested, which leaves the other token columns unread.
+create or replace macro _collodb.hits(slots, tests, docs, is_plain) as table
 with passing as materialized (
     select test, word, form, lemma, tag from query_table(tests) where word is not null
 ),
@@ -47,8 +48,7 @@ sought as (
         list(distinct sign(neighbour)) as sides,
         if(count(distinct word) <= 16, list(distinct word), null) as few,
         if(count(distinct neighbour) <= 16, list(distinct abs(neighbour)), [0]) as beside,
-        bitstring_agg(word & 65535, 0, 65535) as bits,
-        exists (from passing where coalesce(form, lemma, tag) is not null) as is_analysed
+        bitstring_agg(word & 65535, 0, 65535) as bits
     from anchors
 ),
 
@@ -56,8 +56,11 @@ sought as (
 -- are materialized because that packs them into full vectors.
 holding as materialized (
     select
-        doc, sentence, words, forms, lemmas, tags,
-        len(words) - (starts is not null)::integer as last_place,
+        doc, sentence, words,
+        if(is_plain, null, forms) as forms,
+        if(is_plain, null, lemmas) as lemmas,
+        if(is_plain, null, tags) as tags,
+        len(words) - if(is_plain, false, starts is not null)::integer as last_place,
         unnest(case
             when coalesce(
                 len(list_filter(few, lambda id: id in words)),
@@ -73,8 +76,9 @@ holding as materialized (
 placed as (
     select
         *,
+        len(steps) > 1 or forms is not null or lemmas is not null or tags is not null as reads_more,
         list_filter(
-            range(1, if(len(positions) > 0 and (len(steps) > 1 or is_analysed), len(words), 0)),
+            range(1, if(len(positions) > 0 and reads_more, len(words), 0)),
             lambda nth: words[nth] > 0
         ) as places
     from (
