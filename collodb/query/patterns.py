@@ -95,7 +95,8 @@ def _simple(text: str, ways: list[list[str]], literal: bool) -> Pattern:
     if readings[0].count(" ") >= MAX_WORDS and not literal:
         raise UsageError(f"A pattern has {MAX_WORDS} words at most.")
     # Capitals ask for the acronym alone, if there is one.
-    capitals = {c.lower(): c for c in re.split(r"[\s|]", text) if c.isupper() and c.isascii()}
+    typed = re.split(r"[\s|]", text.replace("’", "'"))
+    capitals = {c.lower(): c for c in typed if c.removesuffix("'s").isupper() and c.isascii()}
     kept = [
         re.sub(r"[^ |]+", lambda word: capitals.get(word[0], word[0]), reading)
         for reading in readings

@@ -28,7 +28,7 @@ def holding(corpus: Corpus, queries: Sequence[Query]) -> dict[str, Ints]:
     others = vocabulary.respellings(session, words)
 
     def choices(word: re.Match[str]) -> str:
-        is_acronym = word[0].isupper() and not corpus.settings.keep_case
+        is_acronym = word[0].removesuffix("'s").isupper() and not corpus.settings.keep_case
         return "|".join(sorted({word[0], *([] if is_acronym else others[word[0]])}))
 
     loose = [p._replace(readings=[_WORD.sub(choices, r) for r in p.readings]) for p in sought]

@@ -127,7 +127,7 @@ class _Completer:
 
 def _is_among(word: str, stopwords: frozenset[str]) -> bool:
     """An acronym is no stop word."""
-    return word.lower() in stopwords and not (len(word) > 1 and word.isupper())
+    return word.lower() in stopwords and not (len(word) > 1 and word.removesuffix("'s").isupper())
 
 
 def _found(words: pa.Table, pattern: str) -> pa.Table:

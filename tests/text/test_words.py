@@ -258,3 +258,13 @@ def test_quoted_mail_is_cut_alike_after_any_text():
         return encode(Texts.of(texts), PLAIN).sentences.to_pylist()
 
     assert sentences(b"> a-", b">\n_-")[-2:] == sentences(b">\n_-")
+
+
+def test_the_possessive_of_an_acronym_is_found_as_it_is_listed(index):
+    index.add([{"id": "a", "text": "Read WHO’s new report"}, {"id": "b", "text": "Who's new here"}])
+    assert "WHO's new" in index.top(min_freq=1)["ngram"].to_pylist()
+    assert index.kwic("WHO's new")["doc_id"].to_pylist() == ["a"]
+    assert sorted(index.kwic("who's new")["doc_id"].to_pylist()) == ["a", "b"]
+    assert index.score("WHO's new")["freq"].to_pylist() == [1]
+    for query in ("WHO", "WHO's", '"WHO\'s new"'):
+        assert index.search(query)["doc_id"].to_pylist() == ["a"]

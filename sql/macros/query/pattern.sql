@@ -28,7 +28,10 @@ choices as materialized (
 -- "us" is also the acronym "US", but "US" is nothing else where the corpus has it.
 spelt as materialized (
     select test, is_first, id, true as is_whole
-    from (select *, unnest([folded, if(keep_case, null, upper(folded))]) as word from choices)
+    from (
+        select *, unnest([folded, if(keep_case, null, replace(upper(folded), '''S', '''s'))]) as word
+        from choices
+    )
     join _collodb.words using (word)
     qualify word = choice
         or not bool_or(word = choice and word != folded and freq > 0)
