@@ -2,14 +2,15 @@
 -- The floor is an argument so that it reaches the scan, which then skips the rare n-grams. Only an
 -- n-gram that has much pending is looked up among those.
 create or replace macro _collodb.counts(min_freq) as table
-with changes as materialized (
+-- A materialized step would keep a join's filter on `w1` from reaching the scans.
+with changes as not materialized (
     select n, w1, w2, w3, w4, w5, sum(freq)::bigint as freq, sum(doc_freq)::bigint as doc_freq
     from _collodb.pending
     group by all
 ),
 
 risen as (
-    from changes where freq > min_freq // 4
+    select n, w1, w2, w3, w4, w5 from _collodb.pending group by all having sum(freq) > min_freq // 4
 ),
 
 totals as (
