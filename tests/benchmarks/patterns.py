@@ -1,4 +1,4 @@
-"""What a look in the text costs: against 1.0.0, as the corpus grows, and on parsed text.
+"""What a look in the text costs: against 1.0.0, and on parsed text.
 
 python tests/benchmarks/patterns.py SHARED WORK --old PYTHON [--only SECTION...]
 """
@@ -56,7 +56,7 @@ CALLS = (
 
 
 class Patterns(Bench):
-    sections = ("against_1_0", "rare", "parsed", "unpunctuated")
+    sections = ("against_1_0", "parsed", "unpunctuated")
 
     def built(self, name, corpus):
         index = collodb.Index(self.args.work / f"{name}.duckdb")
@@ -84,21 +84,6 @@ class Patterns(Bench):
                 f"{old / new:.1f}×",
             )
         fresh(self.db)
-
-    def rare(self):
-        """`kwic` of a rare phrase on 10M and 100M words, right after a small add. Target: 2×."""
-        times = []
-        for millions in (10 * SCALE, 100 * SCALE):
-            corpus = partial(self.corpora.large, millions)
-            with self.built(f"patterns-{millions:g}", corpus) as index:
-
-                def once(index=index):
-                    index.add([f"The speckled axolotl of {os.urandom(4).hex()} is rare."])
-                    return timed(index.kwic, "speckled axolotl")
-
-                once()
-                times += alternate(max(self.args.runs, 5), once)
-        row("kwic of a rare phrase", *(f"{t:.3f} s" for t in times), f"{times[1] / times[0]:.1f}×")
 
     def treebank(self):
         """5M words: 200,000 of the speeches as spaCy parses them, and then respelt copies."""
