@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from collodb.derived.blocks import whole
 from collodb.errors import no_document
 from collodb.storage.session import Session
 from collodb.terms import corpus, passages, spelling
@@ -83,6 +84,10 @@ def _best(
             min_freq=min_freq,
             limit=encoder.pool(limit) if encoder else limit,
         )
-        rows = spelling.with_written(session, rows, batch.fetch).cast(_COLUMNS)
+        nested = whole(rows["places"])
+        places = pa.Table.from_struct_array(nested.flatten())
+        places = places.append_column("row", pc.list_parent_indices(nested))
+        rows = spelling.with_written(session, rows.drop_columns("places"), places, batch.fetch)
+        rows = rows.cast(_COLUMNS)
         parts.append(encoder.reranked(session, rows, batch, limit) if encoder else rows)
     return pa.concat_tables(parts)

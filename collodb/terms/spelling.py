@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from collodb.derived.blocks import whole
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
 from collodb.terms.passages import Fetch, sentence_keys
@@ -20,15 +19,15 @@ _BATCH = 100_000
 _GLOSS = re.compile(r"[”\"»’]?\s*\([“\"«]?\s*(\w[\w&.-]{1,9})\s*[”\"»]?[),;]")
 
 
-def with_written(session: Session, rows: pa.Table, fetch: Fetch) -> pa.Table:
-    """Rows with `written`, the commonest spelling at their `places`, in place of those.
+def with_written(session: Session, rows: pa.Table, places: pa.Table, fetch: Fetch) -> pa.Table:
+    """Rows with `written`, the commonest spelling at the places that have their number as `row`.
 
     In an index of stems or lemmas, `term` follows it.
     """
     written = rows["term"].to_pylist()
     parts = [
-        places.append_column("text", pa.array([text[a:b] for text, a, b in found], pa.string()))
-        for places, found in _located(rows["places"], fetch)
+        some.append_column("text", pa.array([text[a:b] for text, a, b in found], pa.string()))
+        for some, found in _located(places, fetch)
     ]
     if parts:
         best = session.table("terms/commonest_spelling", spellings=pa.concat_tables(parts))
@@ -40,11 +39,11 @@ def with_written(session: Session, rows: pa.Table, fetch: Fetch) -> pa.Table:
         terms = pa.array(folded, pa.string())
         rows = rows.set_column(rows.column_names.index("term"), "term", terms)
     at = rows.column_names.index("variants")
-    return rows.add_column(at, "written", pa.array(written, pa.string())).drop_columns("places")
+    return rows.add_column(at, "written", pa.array(written, pa.string()))
 
 
-def acronyms(glosses: pa.ChunkedArray, fetch: Fetch) -> pa.Array:
-    """For each list of places, the short form in brackets after them: "World Bank (WB)"."""
+def acronyms(rows: int, glosses: pa.Table, fetch: Fetch) -> pa.Array:
+    """For each row, the short form in brackets after its places: "World Bank (WB)"."""
     seen: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for places, found in _located(glosses, fetch):
         for row, (text, start, end) in zip(places["row"].to_pylist(), found, strict=True):
@@ -54,7 +53,7 @@ def acronyms(glosses: pa.ChunkedArray, fetch: Fetch) -> pa.Array:
             ):
                 seen[row][short] += 1
     best = {row: max(sorted(counts), key=counts.__getitem__) for row, counts in seen.items()}
-    return pa.array(map(best.get, range(len(glosses))), pa.string())
+    return pa.array(map(best.get, range(rows)), pa.string())
 
 
 def _abbreviates(short: str, long: str) -> bool:
@@ -70,14 +69,9 @@ def _abbreviates(short: str, long: str) -> bool:
 
 
 def _located(
-    lists: pa.ChunkedArray, fetch: Fetch
+    every: pa.Table, fetch: Fetch
 ) -> Iterator[tuple[pa.Table, list[tuple[bytes, int, int]]]]:
-    """Places with their `row`, and for each its sentence and the bytes that it covers."""
-    if not len(lists):
-        return
-    nested = whole(lists)
-    every = pa.Table.from_struct_array(nested.flatten())
-    every = every.append_column("row", pc.list_parent_indices(nested))
+    """Batches of places, and for each its sentence and the bytes that it covers."""
     every = every.take(sentence_keys(every).argsort())
     for start in range(0, len(every), _BATCH):
         places = every.slice(start, _BATCH)

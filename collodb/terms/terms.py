@@ -25,7 +25,7 @@ SPELLINGS = 11
 """How many of a term's occurrences are read for its spelling."""
 FEW = 2_000
 """Up to this many concepts are quicker to look up than all are to count."""
-RARE = 10_000
+RARE = 5_000
 """The best terms are first sought among phrases seen once in so many words for each row wanted."""
 
 
@@ -153,7 +153,8 @@ def _ranked(session: Session, options: Options, least: float) -> pa.Table:
     )
     source = {
         "c_value": statements.text("terms/c_value"),
-        "doc_freq": "from term_ranked natural join _collodb.spread(term_concepts, term_forms)",
+        "doc_freq": "from term_ranked "
+        "natural join _collodb.spread(term_concepts, term_forms, term_sightings)",
     }.get(measure, "from term_ranked")
     shown = "" if measure in COLUMNS else f"{measures.statistic(measure)} as {measure},"
     rows = session.execute(
@@ -174,8 +175,11 @@ def _described(session: Session, rows: pa.Table, with_examples: bool) -> pa.Tabl
     listed, fetch = _numbered(rows), partial(texts.sentences, session)
     rows = rows.add_column(3, "doc_freq", session.table("terms/spread", listed=listed)[0])
     found = session.table("terms/places", listed=listed, most=SPELLINGS)
-    rows = spelling.with_written(session, rows.append_column("places", found["places"]), fetch)
-    rows = rows.append_column("acronym", spelling.acronyms(found["glosses"], fetch))
+    is_gloss = pc.field("is_gloss")
+    rows = spelling.with_written(session, rows, found.filter(~is_gloss), fetch)
+    rows = rows.append_column(
+        "acronym", spelling.acronyms(len(rows), found.filter(is_gloss), fetch)
+    )
     if with_examples:
         session.run("terms/load_hits", listed=listed)
         best = examples.best(session, 1, 20)

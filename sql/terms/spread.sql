@@ -3,4 +3,6 @@ with wanted as (
     from term_concepts semi join listed using (concept)
 )
 
-select doc_freq from listed join _collodb.spread(wanted, term_forms) using (concept) order by "row";
+select doc_freq
+from listed join _collodb.spread(wanted, term_forms, term_sightings) using (concept)
+order by "row";

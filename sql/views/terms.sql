@@ -25,7 +25,7 @@ seen as materialized (
 
 select term, n, freq, doc_freq, score, kind, left_freq, right_freq, total, variants
 from _collodb.ranked_terms(kept, seen)
-left join _collodb.spread(kept, forms) using (concept);
+left join _collodb.spread(kept, forms, seen) using (concept);
 
 comment on view terms is 'One row a term of two or more words, with its other forms.';
 comment on column terms.term is 'The commonest form, without a leading elided function word.';

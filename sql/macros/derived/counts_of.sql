@@ -6,6 +6,8 @@ with frequent as materialized (
     from _collodb.base
     semi join query_table(relation) using (n, w1, w2, w3, w4, w5)
     where freq >= min_freq - min_freq // 4
+        -- Unlike a join on six columns, this test reaches the scan.
+        and w1 in (from (select unnest(list(w1)) as id from query_table(relation)) where id >= 0)
 ),
 
 changed as materialized (

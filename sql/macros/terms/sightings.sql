@@ -1,10 +1,10 @@
--- One row an occurrence of a row of `_collodb.concepts`. Of a concept in over 500 documents, only those
--- in one document of each `stride` are read, so that a frequent term costs no more than a rare one.
+-- One row an occurrence of a row of `_collodb.concepts`. Those of a widespread concept are a sample,
+-- so that a frequent term costs no more than a rare one.
 create or replace macro _collodb.sightings(concepts, forms) as table
 with sought as materialized (
     select
         concept, own.term = whole.term as is_shown, own.language, own.n, w1, w2, w3, w4, w5, rarer_id, is_elided,
-        if(most_docs > 500, 2 ** floor(log2(most_docs / 40)), 1)::ubigint as stride
+        _collodb.stride(most_docs) as stride
     from query_table(forms) as own
     join query_table(concepts) as whole using (concept)
     where list_contains(whole.forms, own.term)
@@ -27,9 +27,12 @@ chosen as materialized (
     where lot % stride = 0
 ),
 
+-- Behind a filter, the join hands the scan a Bloom filter, which leaves most sentences unread.
 holding as (
-    select doc, sentence, words, len(words) as entries
-    from _collodb.sentences where doc in (select doc from chosen)
+    select doc, lot, sentence, words, len(words) as entries
+    from _collodb.sentences
+    left join (select unnest(list(chosen), recursive := true) from chosen) using (doc)
+    where doc in (from (select unnest(list(doc)) as doc from chosen) where doc >= 0)
 ),
 
 starts as (
@@ -44,5 +47,4 @@ select
 from _collodb.spans(holding, starts)
 -- The planner takes an `unnest` for one row, and so never hashes the text.
 join (select unnest(list(sought), recursive := true) from sought) using (n, w1, w2, w3, w4, w5)
-join (select unnest(list(chosen), recursive := true) from chosen) using (doc)
 where lot % stride = 0;

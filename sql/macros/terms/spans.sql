@@ -13,6 +13,13 @@ with placed as (
     )
     -- A bare `in` would be a join, which may copy a sentence for each of its tokens.
     where coalesce(w1 in (select id from query_table(starts)), false)
+),
+
+sized as (
+    select
+        placed.*,
+        unnest([1, 2, 3, 4, 5][:least(max_n, case 0 when x2 then 1 when x3 then 2 when x4 then 3 when x5 then 4 end)]) as n
+    from placed, _collodb.settings
 )
 
 select
@@ -21,5 +28,4 @@ select
     case n when 1 then w1 when 2 then x2 when 3 then x3 when 4 then x4 else x5 end as last_id,
     case n when 1 then x2 when 2 then x3 when 3 then x4 when 4 then x5 else x6 end as after,
     case n when 1 then x3 when 2 then x4 when 3 then x5 when 4 then x6 else x7 end as later
-from placed, (select unnest(range(1, max_n + 1))::integer as n from _collodb.settings)
-where n <= case 0 when x2 then 1 when x3 then 2 when x4 then 3 when x5 then 4 else 5 end;
+from sized;

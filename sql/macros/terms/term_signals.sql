@@ -29,14 +29,14 @@ judged as (
 longer as (
     select
         concept,
-        sum(freq) filter (is_glued and side = 'before') as led,
-        sum(freq) filter (is_glued and side = 'after') as trailed,
-        sum(freq) filter (is_linked) as completed,
-        max(freq) filter (is_glued) as commonest_glued,
-        list_sum(max(freq, 2) filter (is_glued and side = 'after')) as two_commonest,
-        max(freq) filter (is_linked) as commonest_linked
+        sum(if(is_glued and side = 'before', freq, 0)) as led,
+        sum(if(is_glued and side = 'after', freq, 0)) as trailed,
+        sum(if(is_linked, freq, 0)) as completed,
+        max(if(is_glued, freq, 0)) as commonest_glued,
+        list_sum(max(if(is_glued and side = 'after', freq, null), 2)) as two_commonest,
+        max(if(is_linked, freq, 0)) as commonest_linked
     from (
-        select concept, side, is_glued, is_linked, sum(freq) as freq
+        select concept, side, is_glued, is_linked, sum(freq)::bigint as freq
         from judged
         group by concept, side, is_glued, is_linked, id, if(is_content, 0, later)
     )

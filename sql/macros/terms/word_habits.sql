@@ -26,7 +26,8 @@ select
     bare,
     sum(freq)::bigint as pool_freq,
     sum(doc_freq)::bigint as pool_doc_freq,
-    arg_max(label, (freq, label)) filter (label is not null) as pool_label,
+    -- The commonest. An `arg_max` would be slow even where there are no labels.
+    max(lpad(freq::varchar, 19, '0') || label)[20:] as pool_label,
     sum(nominal)::double as nominal,
     sum(verbal)::double as verbal,
     sum(final)::double as final,
