@@ -1,5 +1,6 @@
 """The documents that are searched: their languages, and how often they hold the query's words."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -119,11 +120,11 @@ class Corpus:
         freqs = np.bincount(by_id.columns["row"][chosen], weighed)
         rows = np.flatnonzero(freqs > 0)
         # Lucene's IDF, raised for a word that recurs where it occurs, as a topic does.
-        idf = np.log1p((self.size - len(rows) + 0.5) / (len(rows) + 0.5))
-        weight = idf * ((counted.sum() + 1) / (len(rows) + 1)) ** BURST
+        idf = math.log1p((self.size - len(rows) + 0.5) / (len(rows) + 0.5))
+        weight = idf * ((int(counted.sum()) + 1) / (len(rows) + 1)) ** BURST
         rows = rows[self.language_of(rows) == self.languages.index(term.language)]
         rate = 1e6 * counted.sum() / self._tokens
-        return Postings(rows, self.saturated(rows, freqs[rows]), float(weight), float(rate))
+        return Postings(rows, self.saturated(rows, freqs[rows]), weight, float(rate))
 
     def doc_ids(self, rows: Ints) -> pa.ChunkedArray:
         """Those of some distinct rows, which are in order."""

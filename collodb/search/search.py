@@ -127,4 +127,4 @@ class Search:
         chosen = "" if self.where is None else " that --where chose"
         unknown = [term.part for term in query.words if not corpus.matches[term]]
         hint = matcher.suggestion(corpus.session, unknown[0]) if unknown else ""
-        return f"No {which}{chosen} has any of the words.{hint}"
+        return f"No {which}{chosen} has any of the words.{hint or ' Try others.'}"

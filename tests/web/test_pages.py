@@ -131,7 +131,7 @@ def test_markup_stays_text(client):
         ("/?from:year=3000", "No document passes"),
         ("/?where=colour", "The fields are"),
         ("/compare", "against the rest"),
-        ("/search?q=zebra", "No document matches"),
+        ("/search?q=zebra", "Try others"),
         ("/sql?sql=selec", "did not run"),
     ],
 )
