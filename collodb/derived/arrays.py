@@ -25,30 +25,54 @@ def densify(values: Ints) -> tuple[Ints, Ints]:
     return distinct, places.take(values)
 
 
-def sort_rows(columns: Sequence[Ints]) -> tuple[Ints, Flags]:
-    """The order of some rows, equal ones staying as they came, and which differ from the last.
+class Packed:
+    """Rows of integers that are not negative, as one key each. The keys sort as the rows do.
 
-    A row becomes one integer. A prefix that leaves no room gives way to its rank, so the keys are
-    exact for any values.
+    Keys that leave no room for another column give way to their ranks, so any values fit.
     """
-    widths, spare = list(map(width, columns)), len(columns[0]).bit_length()
-    keys: Ints = columns[0].astype(np.uint32 if sum(widths) + spare <= 32 else np.uint64)
-    used = widths[0]
-    for column, bits in zip(columns[1:], widths[1:], strict=True):
-        if used + bits > 64:
-            keys, used = np.unique(keys, return_inverse=True)[1].view(np.uint64), spare
-        _append(keys, column, bits)
-        used += bits
-    if used + spare > 64:
-        order = keys.argsort(kind="stable")
-        return order, changes(keys.take(order))
-    # Sorting values is several times as quick as finding their order, so each carries its place.
-    _append(keys, np.arange(len(keys), dtype=np.uint32), spare)
-    keys.sort()
-    order = np.empty(len(keys), np.intp)
-    np.bitwise_and(keys, (1 << spare) - 1, out=order, casting="unsafe")
-    keys >>= spare
-    return order, changes(keys)
+
+    def __init__(self, first: Ints, *others: Ints) -> None:
+        self._low = int(first.min()) if len(first) else 0
+        self._keys: Ints = (first - self._low).astype(np.uint64)
+        self._bits = width(self._keys)
+        self._ranked: list[Ints] | None = None
+        self._widths: list[int] = []
+        for column in others:
+            self.append(column)
+
+    def keep(self, rows: Ints) -> None:
+        self._keys = self._keys.take(rows)
+
+    def append(self, column: Ints) -> None:
+        self._make_room(bits := width(column))
+        _append(self._keys, column, bits)
+        self._bits += bits
+        self._widths.append(bits)
+
+    def sorted(self, tail: Ints | None = None) -> tuple[Ints, int]:
+        """The keys in order, each followed by its `tail` in so many bits."""
+        self._make_room(bits := 0 if tail is None else width(tail))
+        keys: Ints = self._keys.astype(np.uint32 if self._bits + bits < 32 else np.uint64)
+        if tail is not None:
+            _append(keys, tail, bits)
+        keys.sort()
+        return keys, bits
+
+    def columns(self, keys: Ints) -> list[Ints]:
+        """The rows that some keys stand for."""
+        later: list[Ints] = []
+        for bits in reversed(self._widths):
+            later.insert(0, (keys & (1 << bits) - 1).astype(np.int32))
+            keys = keys >> bits
+        if self._ranked is None:
+            return [keys.astype(np.int32) + self._low, *later]
+        return [*(column.take(keys.astype(np.intp)) for column in self._ranked), *later]
+
+    def _make_room(self, bits: int) -> None:
+        if self._bits + bits >= 64:
+            distinct, ranks = np.unique(self._keys, return_inverse=True)
+            self._ranked, self._widths = self.columns(distinct), []
+            self._keys, self._bits = ranks.view(np.uint64), len(distinct).bit_length()
 
 
 def _append(keys: Ints, column: Ints, bits: int) -> None:
@@ -56,12 +80,19 @@ def _append(keys: Ints, column: Ints, bits: int) -> None:
     np.bitwise_or(keys, column, out=keys, dtype=keys.dtype, casting="unsafe")
 
 
+def sort_rows(columns: Sequence[Ints]) -> tuple[Ints, Flags]:
+    """The order of some rows, equal ones staying as they came, and which differ from the last."""
+    # Sorting values is several times as quick as finding their order, so each carries its place.
+    keys, bits = Packed(*columns).sorted(np.arange(len(columns[0]), dtype=np.uint32))
+    return (keys & (1 << bits) - 1).astype(np.intp), changes(keys >> bits)
+
+
 def distinct_rows(columns: Sequence[Ints]) -> tuple[list[Ints], Ints]:
     """The distinct rows in order, and how often each occurs."""
-    order, is_new = sort_rows(columns)
-    starts = np.flatnonzero(is_new)
-    firsts = order.take(starts)
-    return [column.take(firsts) for column in columns], gaps(starts, len(order))
+    rows = Packed(*columns)
+    keys, _ = rows.sorted()
+    starts = np.flatnonzero(changes(keys))
+    return rows.columns(keys.take(starts)), gaps(starts, len(keys))
 
 
 def changes(values: Ints) -> Flags:

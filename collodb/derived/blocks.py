@@ -1,7 +1,7 @@
 """Blocks of whole documents, from which everything is derived."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,10 @@ class Block:
     languages: pa.StringArray
     """For each of `docs`, the language that was detected, or null."""
     max_n: int
+
+    def __getstate__(self) -> dict[str, object]:
+        # Without what is cached, which another thread may be adding to while a cluster sends this.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def offsets(self) -> Ints:

@@ -66,25 +66,25 @@ def share_out(block: Block, firsts: Ints) -> Shares:
 
 def count(blocks: Sequence[Shares], nth: int, max_n: int) -> tuple[pa.Table, list[Counts]]:
     """The postings of a range's words, and for each n the counts of the n-grams that they begin."""
-    # One word may have millions of tokens, so each step frees its arrays before the next.
     pieces = zip(*(_piece(shares, nth, max_n) for shares in blocks), strict=True)
-    sizes, *columns = map(np.concatenate, pieces)
-    del pieces
-    docs = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    rows, is_new = arrays.sort_rows([columns[0] - columns[0].min(initial=2**31 - 1)])
-    words, pairs = _counted(columns[:1], docs, rows, is_new)
+    sizes, first, *following = map(np.concatenate, pieces)
+    del pieces  # one word may have millions of tokens
+    docs: Ints = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    grams = arrays.Packed(first)
+    words, pairs, starts = _counted(grams, docs)
+    holders = (pairs & (1 << arrays.width(docs)) - 1).astype(np.intp)
     postings = {
         "word": np.repeat(words.words[0], words.doc_freq),
-        "doc": np.concatenate([s.docs for s in blocks]).take(docs.take(rows.take(pairs))),
-        "freq": arrays.gaps(pairs, len(rows)),
+        "doc": np.concatenate([shares.docs for shares in blocks]).take(holders),
+        "freq": arrays.gaps(starts, len(docs)),
     }
     counts = [words]
-    for n in range(2, max_n + 1):
-        rows, keys = _extended(rows, is_new, columns[n - 1])
-        order, is_new = arrays.sort_rows(keys)
-        rows = rows.take(order)
-        del keys, order
-        counts.append(_counted(columns[:n], docs, rows, is_new)[0])
+    while following:
+        going_on = np.flatnonzero(following[0] != 0)
+        docs, last, *following = (column.take(going_on) for column in (docs, *following))
+        grams.keep(going_on)
+        grams.append(last)
+        counts.append(_counted(grams, docs)[0])
     return pa.table(postings), counts
 
 
@@ -97,23 +97,14 @@ def _piece(shares: Shares, nth: int, max_n: int) -> list[Ints]:
     return [docs, *(words.take(positions, mode="clip") for words in ahead)]
 
 
-def _extended(rows: Ints, is_new: arrays.Flags, following: Ints) -> tuple[Ints, list[Ints]]:
-    """The sorted rows that go on with a word, and their keys: the n-gram's rank, and that word."""
-    last = following.take(rows)
-    going_on = np.flatnonzero(last != 0)
-    return rows.take(going_on), [is_new.cumsum(dtype=np.int32).take(going_on), last.take(going_on)]
-
-
-def _counted(
-    columns: Sequence[Ints], docs: Ints, rows: Ints, is_new: arrays.Flags
-) -> tuple[Counts, Ints]:
-    """The counts of some sorted rows, and where each pair of an n-gram and a document starts."""
-    pairs = np.flatnonzero(is_new | arrays.changes(docs.take(rows)))
-    firsts = np.flatnonzero(is_new.take(pairs))
-    starts = pairs.take(firsts)
-    examples = rows.take(starts)
-    words = [column.take(examples) for column in columns]
-    return Counts(words, arrays.gaps(starts, len(rows)), arrays.gaps(firsts, len(pairs))), pairs
+def _counted(grams: arrays.Packed, docs: Ints) -> tuple[Counts, Ints, Ints]:
+    """The counts of some n-grams, each key of one in a document, and where its tokens start."""
+    keys, bits = grams.sorted(docs)
+    starts = np.flatnonzero(arrays.changes(keys))
+    pairs = keys.take(starts)
+    firsts = np.flatnonzero(arrays.changes(pairs >> bits))
+    freq, doc_freq = arrays.gaps(starts.take(firsts), len(keys)), arrays.gaps(firsts, len(pairs))
+    return Counts(grams.columns(pairs.take(firsts) >> bits), freq, doc_freq), pairs, starts
 
 
 def combine(counts: Counts) -> Counts:

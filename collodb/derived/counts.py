@@ -11,7 +11,7 @@ from collodb.derived.postings import POSTINGS
 from collodb.derived.workers import Task, Workers
 from collodb.storage.session import Session
 
-RANGE = 1 << 18
+RANGE = 1 << 19
 """Tokens that are counted together: few enough to stay in the processor's cache."""
 
 

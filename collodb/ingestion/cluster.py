@@ -18,7 +18,7 @@ CONNECT_SECONDS = 10
 
 
 class Cluster(Workers):
-    coarseness = 16
+    coarseness = 8
 
     def __init__(
         self, scheduler: Any, wait: float, threads: int | None, memory_limit: str | int | None

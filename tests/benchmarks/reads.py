@@ -13,18 +13,20 @@ PYTHON = COLLODB.with_name("python")
 
 # Run by each version's Python. It prints the median seconds of each call.
 TIMER = """
-import json, statistics, sys, time
+import json, statistics, subprocess, sys, time
 import collodb
 
 batches, calls = json.load(sys.stdin)
 seconds = {name: [] for name in calls}
-with collodb.Index(sys.argv[1]) as index:
-    for name, variants in calls.items():
-        for code in variants:
-            if "batch" in code:
-                batch = batches.pop()
-            else:
-                index.add(batches.pop()[:10])
+add = "import collodb, json, sys; collodb.Index(sys.argv[1]).add(json.load(sys.stdin))"
+index = collodb.Index(sys.argv[1])
+for name, variants in calls.items():
+    for code in variants:
+        batch = batches.pop()
+        if "batch" not in code:  # after an add of its own, 1.0.0 runs out of memory
+            given = json.dumps(batch[:10]).encode()
+            subprocess.run([sys.executable, "-P", "-c", add, sys.argv[1]], input=given, check=True)
+        with index:
             began = time.perf_counter()
             eval(code)
             seconds[name].append(time.perf_counter() - began)

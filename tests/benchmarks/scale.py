@@ -36,14 +36,12 @@ class Scale(Bench):
         row(name, f"{result.seconds:.1f} s", f"{result.gigabytes:.2f} GB", size)
 
     def growth(self):
-        self.measure("10M words", self.corpora.large(10))
         self.measure("31M words of speeches", self.corpora.plain("un-debates"))
         self.measure("19M words in short documents", self.corpora.short())
-        self.measure("100M words", self.corpora.large(100))
+        corpus = self.corpora.many(100)
+        self.measure("100M words", corpus)
         wanted = digest(self.db)
-        self.measure(
-            "100M words, --memory-limit 1GB", self.corpora.large(100), "--memory-limit", "1GB"
-        )
+        self.measure("100M words, --memory-limit 1GB", corpus, "--memory-limit", "1GB")
         assert digest(self.db) == wanted
 
     def large(self):

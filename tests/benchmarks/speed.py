@@ -14,7 +14,7 @@ from collodb.analysis.measures import MEASURES
 
 
 class Speed(Bench):
-    sections = ("counting", "slow_peers", "cores", "unchanged", "start_up", "updates")
+    sections = ("counting", "gensim", "cores", "unchanged", "start_up", "updates")
 
     def sets(self):
         corpora = self.corpora
@@ -44,8 +44,8 @@ class Speed(Bench):
         self.race(2, "polars-corpus")
         self.race(3, "polars", "1.0.0")
 
-    def slow_peers(self):
-        self.race(2, "gensim", "nltk")
+    def gensim(self):
+        self.race(2, "gensim")
 
     def cores(self):
         """The serial share that Amdahl's law gives for the times on one core and on all."""

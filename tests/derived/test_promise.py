@@ -1,6 +1,7 @@
 """After any adds, replacements and removals, the views equal a naive recount."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -120,3 +121,6 @@ def test_keys_are_exact_for_any_vocabulary(largest, n):
     order, is_new = arrays.sort_rows(columns)
     assert order.tolist() == sorted(range(4000), key=rows.__getitem__)
     assert [rows[place] for place in order[is_new]] == sorted(set(rows))
+    distinct, freq = arrays.distinct_rows(columns)
+    found = zip(zip(*distinct, strict=True), freq, strict=True)
+    assert list(found) == sorted(Counter(rows).items())
