@@ -120,8 +120,8 @@ class Reads(Bench):
 
     def growth(self):
         """The rare phrases are among those that were just added."""
-        rare = [max(batch[0]["text"].split(), key=len) for batch in self.batches[::-1][:5]]
-        words = ("".join(filter(str.isalpha, word)) for word in rare)
+        texts = (batch[0]["text"].split() for batch in self.batches[::-1][:5])
+        words = [max(filter(str.isalpha, text), key=len) for text in texts]
         calls = {"`kwic` of a rare word": [f"index.kwic({word!r})" for word in words]}
         small, large = (
             self.timings(PYTHON, size, calls | self.keyphrases(size) | {"`lookup`": LOOKUP})
