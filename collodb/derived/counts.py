@@ -27,6 +27,7 @@ class Counts(Derived):
     ) -> None:
         firsts = counting.ranges([task.result() for task in tallies], RANGE * workers.coarseness)
         shares = [workers.submit(counting.share_out, block, firsts) for block in change.blocks]
+        change.blocks.clear()
         table, run = tiers.destination(session, change.is_last), POSTINGS.next_run(session)
         tasks = (
             workers.submit(_count, nth, change.max_n, change.sign, *shares)

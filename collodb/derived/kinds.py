@@ -20,7 +20,6 @@ from collodb.storage.session import Session
 T = TypeVar("T")
 
 KINDS: tuple[Derived, ...] = (
-    COUNTS,
     POSTINGS,
     ANALYSES,
     WORD_LANGUAGES,
@@ -28,6 +27,7 @@ KINDS: tuple[Derived, ...] = (
     HABITS,
     LINKS,
     FIELDS,
+    COUNTS,  # last, as it frees the blocks
 )
 
 
@@ -43,7 +43,8 @@ def begin(session: Session, workers: Workers, change: Change) -> Callable[[], No
     ]
 
     def apply() -> None:
-        for kind, tallies in started:
+        while started:
+            kind, tallies = started.pop(0)
             kind.apply(session, workers, change, tallies)
 
     return apply

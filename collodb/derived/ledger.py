@@ -20,7 +20,7 @@ LARGE = 2_000_000
 class Change(NamedTuple):
     """Documents that enter the index or leave it."""
 
-    blocks: Sequence[Task]
+    blocks: list[Task]
     sign: int
     max_n: int
     is_last: bool

@@ -73,7 +73,7 @@ class Workers:
     @property
     def limits(self) -> dict[str, object]:
         """DuckDB's share of the threads and memory."""
-        limits: dict[str, object] = {"memory_limit": f"{self.memory // 5}B"}
+        limits: dict[str, object] = {"memory_limit": f"{self.memory // 10 + 50_000_000}B"}
         if self.writers != self.cores:  # setting it at all restarts DuckDB's threads
             limits["threads"] = self.writers
         return limits

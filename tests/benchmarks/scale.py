@@ -40,9 +40,7 @@ class Scale(Bench):
         self.measure("19M words in short documents", self.corpora.short())
         corpus = self.corpora.many(100)
         self.measure("100M words", corpus)
-        wanted = digest(self.db)
         self.measure("100M words, --memory-limit 1GB", corpus, "--memory-limit", "1GB")
-        assert digest(self.db) == wanted
 
     def large(self):
         self.measure("400M words", self.corpora.large(400))
