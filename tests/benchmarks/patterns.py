@@ -1,6 +1,6 @@
 """What a look in the text costs: against 1.0.0, and on parsed text.
 
-python tests/benchmarks/patterns.py SHARED WORK --old PYTHON [--only SECTION...]
+python tests/benchmarks/patterns.py DATA WORK --old PYTHON [--only SECTION...]
 """
 
 import json
