@@ -1,6 +1,7 @@
 """The errors that collodb expects. Each message gives the cause and the remedy."""
 
 import importlib
+import re
 from collections.abc import Sequence
 from types import ModuleType
 
@@ -50,6 +51,11 @@ def no_document(ids: Sequence[str], remedy: str = "") -> NotFoundError:
 
 def listing(ids: Sequence[str]) -> str:
     return ", ".join(map(repr, ids[:5])) + (", ..." if len(ids) > 5 else "")
+
+
+def require_unicode(typed: str) -> None:
+    if re.search("[\ud800-\udfff]", typed):
+        raise UsageError(f"{typed!r} is not valid Unicode. Check the encoding of the terminal.")
 
 
 def require(module: str, extra: str) -> ModuleType:

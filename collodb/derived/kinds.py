@@ -71,12 +71,6 @@ def settle(session: Session, workers: Workers, everything: bool = False) -> None
         kind.settle(session, workers, everything)
 
 
-def clear(session: Session) -> None:
-    """Forget all that is derived, and the words."""
-    session.execute("".join(f"delete from _collodb.{table};" for table in tables()))
-    session.execute("delete from _collodb.words where id > 0")
-
-
 def fingerprints(session: Session) -> pa.Table:
     """Those of every kind, each under its `name`."""
     found = {kind.name: kind.fingerprints(session) for kind in KINDS}

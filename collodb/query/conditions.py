@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from collodb.errors import LimitError, QueryError, UsageError
+from collodb.errors import LimitError, QueryError, UsageError, require_unicode
 from collodb.query.fields import SQL_TYPES, Field, load
 from collodb.storage.session import Session
 from collodb.storage.statements import identifier
@@ -65,8 +65,7 @@ def _query(session: Session, expression: str | None, where: str | None) -> Itera
     paths: set[tuple[str, ...]] = set()
     for part in (expression, where):
         if part is not None:
-            if re.search("[\ud800-\udfff]", part):
-                raise UsageError(f"{part!r} is not valid Unicode. Check the terminal's encoding.")
+            require_unicode(part)
             with _blaming(session, part):
                 paths |= session.require_select(f"select 1 where ({part}\n)", parameters=False)
     named = {name for path in paths for name in path}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from collodb.errors import UsageError
+from collodb.errors import UsageError, require_unicode
 from collodb.query import cql
 from collodb.storage.session import Session
 from collodb.storage.settings import Settings
@@ -48,8 +48,7 @@ def read(session: Session, texts: Sequence[str], literal: bool = False) -> list[
     for text in texts:
         if len(text) > MAX_LENGTH and not literal:
             raise UsageError(f"A pattern has {MAX_LENGTH:,} characters at most, not {len(text):,}.")
-        if re.search("[\ud800-\udfff]", text):
-            raise UsageError(f"{text!r} is not valid Unicode. Check the encoding of the terminal.")
+        require_unicode(text)
     runs = {text: _runs(text, literal) for text in texts if literal or not cql.is_cql(text)}
     plain = list({run for own in runs.values() for run, has_signs in own if not has_signs})
     pieces = _known(session, (piece for run in plain for piece in _pieces(fold(run))))
